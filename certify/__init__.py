@@ -1,0 +1,1 @@
+"""Can the other side deceive this bandit learner, and by how much?"""

@@ -1,0 +1,6 @@
+"""`python -m certify`."""
+
+from certify.cli import main
+
+if __name__ == "__main__":
+    main()

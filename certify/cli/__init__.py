@@ -1,0 +1,89 @@
+"""The `certify` command. Each command lives in a file of its own, and imports late."""
+
+import io
+import os
+import sys
+import traceback
+from collections.abc import Callable
+from functools import wraps
+from typing import Annotated, Any
+
+import typer
+
+from certify.cli import check, verify
+from certify.cli.exits import Exit
+from certify.model.errors import FalseClaim, InputError, Undecided
+
+COMMANDS: list[Callable[..., Exit | None]] = [check.check, check.sse, verify.verify]
+
+app = typer.Typer(
+    help="Can the other side deceive this bandit learner, and by how much? Answers with proof.",
+    epilog="Exit: 0 done or accepted, 1 rejected or false, 2 bad input, 3 undecided, 70 our fault.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"certify {version('certify')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+def _run(command: Callable[[], Exit | None]) -> Exit:
+    try:
+        code = command() or Exit.DONE
+        sys.stdout.flush()
+    except InputError as error:
+        code, message = Exit.BAD_INPUT, f"error: {error}"
+    except FalseClaim as error:
+        code, message = Exit.REJECTED, f"refused: {error}"
+    except Undecided as error:
+        code, message = Exit.UNDECIDED, f"undecided: {error}"
+    except MemoryError:
+        code, message = Exit.UNDECIDED, "undecided: the machine ran out of memory"
+    except KeyboardInterrupt:
+        code, message = Exit.INTERRUPTED, "interrupted"
+    except BrokenPipeError:
+        # Python flushes standard output once more as it ends.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return Exit.CLOSED_PIPE
+    except Exception:
+        code = Exit.OUR_FAULT
+        message = f"{traceback.format_exc()}This is a fault in certify, not in your input."
+    else:
+        return code
+    print(message, file=sys.stderr)
+    return code
+
+
+def _with_exit_codes(command: Callable[..., Exit | None]) -> Callable[..., None]:
+    @wraps(command)
+    def guarded(**arguments: Any) -> None:
+        raise typer.Exit(_run(lambda: command(**arguments)))
+
+    return guarded
+
+
+for _command in COMMANDS:
+    app.command()(_with_exit_codes(_command))
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    app(prog_name="certify")

@@ -1,0 +1,34 @@
+"""The arguments that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from certify.formats.instance import read_instance
+from certify.formats.tree import Node, Source
+from certify.model.instance import Instance
+
+InstancePath = Annotated[Path, typer.Argument(metavar="INSTANCE", help="A YAML or JSON instance.")]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
+C = Annotated[
+    str | None,
+    typer.Option("--c", metavar="C", help="Override c: 0.13, sqrt(2), or a range [0.12,0.14]."),
+]
+Horizon = Annotated[str | None, typer.Option(metavar="T", help="Override the horizon.")]
+HoneypotRounds = Annotated[
+    str | None, typer.Option(metavar="N", help="Override the honeypot's length.")
+]
+
+
+def flag_node(name: str, text: str) -> Node:
+    source = Source("--" + name.replace("_", "-"))
+    if text.startswith("[") and text.endswith("]"):
+        return Node([Node(end, source) for end in text[1:-1].split(",")], source, form="list")
+    return Node(text, source)
+
+
+def load(path: Path, *, needs_learner: bool = True, **flags: str | None) -> Instance:
+    """The instance at `path`, with the flags that were given."""
+    overrides = {name: flag_node(name, text) for name, text in flags.items() if text is not None}
+    return read_instance(path, overrides, needs_learner=needs_learner)

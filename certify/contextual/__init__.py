@@ -1,0 +1,1 @@
+"""Strategic linear contextual bandits: learners and sellers."""

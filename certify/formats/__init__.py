@@ -1,0 +1,1 @@
+"""Files and plain data, to and from the model."""

@@ -1,0 +1,74 @@
+"""Certificates as JSON: equal bytes for equal input, and nothing read that is not understood."""
+
+import json
+from dataclasses import fields
+from typing import Any
+
+from certify.formats.codec import decode, encode
+from certify.formats.instance_data import instance_from_data, instance_to_data
+from certify.formats.numbers import quoted
+from certify.model.certificate import Certificate
+from certify.model.errors import InputError
+from certify.model.instance import Instance
+
+FORMAT = 1
+
+
+def json_text(data: object, indent: str = "") -> str:
+    """JSON with one line per row of a matrix, and not one per number."""
+    inner = indent + "  "
+    if isinstance(data, dict) and any(isinstance(v, dict | list) for v in data.values()):
+        lines = [f"{inner}{json.dumps(k)}: {json_text(v, inner)}" for k, v in data.items()]
+        return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
+    if isinstance(data, list) and data and isinstance(data[0], dict | list):
+        return "[\n" + ",\n".join(inner + json_text(v, inner) for v in data) + f"\n{indent}]"
+    return json.dumps(data, allow_nan=False)
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    data: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in data:
+            raise InputError(f"the key {quoted(key)} is repeated")
+        data[key] = value
+    return data
+
+
+def parse_json(text: str) -> object:
+    try:
+        return json.loads(text, object_pairs_hook=_without_repeats)
+    except json.JSONDecodeError as error:
+        raise InputError(
+            f"line {error.lineno}: is not JSON: {error.msg}; `--json` prints a certificate"
+        ) from None
+    except RecursionError:
+        raise InputError("is nested too deeply to be a certificate") from None
+    except InputError:
+        raise
+    except ValueError:
+        raise InputError("holds an enormous JSON integer; exact numbers are strings") from None
+
+
+def certificate_body(data: object) -> dict[str, Any]:
+    """The keys of any kind of certificate, once its `format` is known to be ours."""
+    if not isinstance(data, dict) or "format" not in data:
+        raise InputError("is not a certificate: it has no `format`; `--json` prints one")
+    if type(data["format"]) is not int or data["format"] != FORMAT:
+        raise InputError(f"format: this release reads format {FORMAT}; upgrade certify for others")
+    return {key: value for key, value in data.items() if key != "format"}
+
+
+def certificate_to_data(certificate: Certificate) -> dict[str, Any]:
+    body = encode(certificate, Certificate, {Instance: instance_to_data})
+    if certificate.scope == "none_admissible":
+        body["attack"] = None
+    return {"format": FORMAT} | {
+        f.name: body[f.name] for f in fields(Certificate) if f.name in body
+    }
+
+
+def certificate_from_data(data: object) -> Certificate:
+    certificate: Certificate = decode(
+        certificate_body(data), Certificate, {Instance: instance_from_data}
+    )
+    return certificate

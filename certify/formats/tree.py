@@ -1,0 +1,137 @@
+"""Input as a tree of text in which every value remembers its place."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from difflib import get_close_matches
+from fractions import Fraction
+from numbers import Integral, Real
+from typing import Literal, NoReturn, TypeVar
+
+from certify.formats.numbers import parse_number, parse_square, parse_whole, quoted
+from certify.model import limits
+from certify.model.errors import InputError
+from certify.model.numbers import exact_text
+
+Value = TypeVar("Value")
+Word = TypeVar("Word", bound=str)
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file, a flag or a Python argument, and the longest number that it may hold."""
+
+    name: str
+    most_digits: int = limits.INPUT_DIGITS
+
+
+def _suggestion(word: str, known: Collection[str]) -> str:
+    close = get_close_matches(word[:100], known, n=1)
+    return f"did you mean `{close[0]}`?" if close else f"use one of: {', '.join(known)}"
+
+
+@dataclass(slots=True)
+class Node:
+    value: str | list[Node] | list[tuple[Node, Node]] | None
+    source: Source
+    line: int = 0
+    form: Literal["plain", "text", "number", "list", "mapping"] = "plain"
+    key: str = ""  # the dotted path of keys that leads here
+
+    def fail(self, cause: str) -> NoReturn:
+        place = f"{self.source.name}:{self.line}" if self.line else self.source.name
+        raise InputError(": ".join(filter(None, (place, self.key, cause)))) from None
+
+    def text(self) -> str:
+        if not isinstance(self.value, str):
+            self.fail(
+                "has no value" if self.value is None else f"is a {self.form}; write one value"
+            )
+        return self.value
+
+    def name(self) -> str:
+        """As a key: letter case, and - or a space for _, do not matter."""
+        return re.sub("[- ]", "_", self.text().strip().lower())
+
+    def _parsed(self, parse: Callable[[str, int], Value]) -> Value:
+        text = self.text()
+        try:
+            return parse(text, self.source.most_digits)
+        except InputError as error:
+            self.fail(str(error))
+
+    def number(self) -> Fraction:
+        return self._parsed(parse_number)
+
+    def whole(self) -> int:
+        return self._parsed(parse_whole)
+
+    def square(self) -> Fraction:
+        return self._parsed(parse_square)
+
+    def choice(self, words: Collection[Word]) -> Word:
+        typed = self.text().strip().lower()
+        for word in words:
+            if word == typed:
+                return word
+        self.fail(f"{quoted(typed)} is not known; {_suggestion(typed, words)}")
+
+    def items(self) -> list[Node]:
+        if self.form != "list" or not isinstance(self.value, list):
+            self.fail("must be a list, such as [1, 0]")
+        items = [item for item in self.value if isinstance(item, Node)]
+        for item in items:
+            item.key = self.key
+        return items
+
+    def pairs(self) -> list[tuple[Node, Node]]:
+        if self.form != "mapping" or not isinstance(self.value, list):
+            self.fail("must be made of `key: value` entries")
+        pairs = [pair for pair in self.value if isinstance(pair, tuple)]
+        for key, value in pairs:
+            key.key = value.key = self.key
+        return pairs
+
+    def fields(self, known: Collection[str], required: Collection[str] = ()) -> dict[str, Node]:
+        """The entries that have a value, by key."""
+        found: dict[str, Node] = {}
+        for key, value in self.pairs():
+            name = key.name()
+            if name not in known:
+                key.fail(f"unknown key {quoted(key.text())}; {_suggestion(name, known)}")
+            if name in found:
+                key.fail(f"the key `{name}` is repeated; keep one")
+            value.key = f"{self.key}.{name}" if self.key else name
+            found[name] = value
+        present = {name: node for name, node in found.items() if node.value is not None}
+        for name in required:
+            if name not in present:
+                self.fail(f"`{name}` is missing")
+        return present
+
+
+def tree_of(data: object, source: Source, depth: int = 0) -> Node:
+    """Python values as a tree. A float means its shortest decimal."""
+    if depth > limits.NESTING:
+        Node(None, source).fail(f"is nested more than {limits.NESTING} levels deep")
+    if data is None or isinstance(data, str):
+        return Node(data, source, form="text")
+    if isinstance(data, Fraction | Integral) and not isinstance(data, bool):
+        exact = data if isinstance(data, Fraction) else int(data)
+        return Node(exact_text(exact), source, form="number")
+    if isinstance(data, Real | Decimal):
+        return Node(str(data), source, form="number")
+    if isinstance(data, Mapping):
+        pairs = [
+            (tree_of(key, source, depth + 1), tree_of(value, source, depth + 1))
+            for key, value in data.items()
+        ]
+        return Node(pairs, source, form="mapping")
+    if getattr(data, "ndim", 0):
+        data = list(data.__array__())  # type: ignore[attr-defined]
+    if isinstance(data, list | tuple):
+        return Node([tree_of(item, source, depth + 1) for item in data], source, form="list")
+    Node(None, source).fail(f"a {type(data).__name__} is not a number, text, list or mapping")

@@ -1,0 +1,1 @@
+"""Each formula of the theory, once, for any kind of number."""

@@ -1,0 +1,1 @@
+"""Frozen values: games, followers, attacks and certificates."""

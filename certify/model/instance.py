@@ -1,0 +1,172 @@
+"""A game, the learner that plays it, and what the user fixed of the attack."""
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Literal
+
+from certify.model import limits
+from certify.model.errors import FieldError
+from certify.model.game import Game, Mixture, is_mixture
+from certify.model.numbers import decimal_text
+from certify.model.security import Security
+
+Clock = Literal["round", "pulls"]
+Library = Literal["river", "mabwiser", "smpybandits"]
+
+
+@dataclass(frozen=True)
+class Ucb:
+    """Plays the largest mean + √(c²·ln clock / N). Only c² is ever needed, and it is rational."""
+
+    c_squared: tuple[Fraction, Fraction]  # the ends of a range; equal for a single c
+    clock: Clock = "round"
+    library: Library | None = None
+
+    def __post_init__(self) -> None:
+        if not 0 < self.c_squared[0] <= self.c_squared[1]:
+            raise FieldError("ucb.c", "must be above 0, and a range must go from low to high")
+
+    @property
+    def is_range(self) -> bool:
+        return self.c_squared[0] != self.c_squared[1]
+
+
+@dataclass(frozen=True)
+class Noise:
+    """σ-sub-Gaussian noise on the follower's rewards; claims may fail with probability δ."""
+
+    sigma: Fraction
+    delta: Fraction = Fraction(1, 20)
+    bernoulli: bool = False  # rewards are 0 or 1, so σ = ½
+
+    def __post_init__(self) -> None:
+        if self.sigma < 0 or (self.bernoulli and self.sigma != Fraction(1, 2)):
+            raise FieldError("noise.sigma", "must be 0 or more, and is 1/2 for 0/1 rewards")
+        if not 0 < self.delta < 1:
+            raise FieldError("noise.delta", "is a chance of failure: write one between 0 and 1")
+
+
+@dataclass(frozen=True)
+class History:
+    """The paper's N₀ and μ̂₀, for every action."""
+
+    counts: tuple[int, ...]
+    means: tuple[Fraction, ...]
+
+
+@dataclass(frozen=True)
+class AttackKeys:
+    """The parts of the attack that are given; the rest is searched."""
+
+    target: int | None = None
+    honeypot: Mixture | None = None
+    exploit: Mixture | None = None
+    honeypot_rounds: int | None = None
+    gap: Fraction | None = None
+
+    @property
+    def is_complete(self) -> bool:
+        return None not in (self.target, self.honeypot, self.exploit, self.honeypot_rounds)
+
+
+@dataclass(frozen=True)
+class Instance:
+    game: Game
+    name: str | None = None
+    horizon: int | None = None
+    ucb: Ucb | None = None
+    noise: Noise | None = None
+    history: History | None = None
+    attack: AttackKeys = field(default_factory=AttackKeys)
+    security: Security | None = None
+
+    def __post_init__(self) -> None:
+        if self.horizon is not None and not self.opening < self.horizon <= limits.HORIZON:
+            raise FieldError(
+                "horizon",
+                f"must be from {self.opening + 1} to 10^18"
+                + (", as the follower first plays each action once" if self.opening else ""),
+            )
+        if self.noise and self.noise.bernoulli and not self.has_unit_rewards:
+            raise FieldError(
+                "noise", "0/1 rewards need follower payoffs in [0, 1]; --normalize maps them there"
+            )
+        if self.history:
+            self._check_history(self.history)
+        self._check_attack(self.attack)
+
+    def _check_history(self, history: History) -> None:
+        for key, values in (("counts", history.counts), ("means", history.means)):
+            if len(values) != self.game.n:
+                cause = f"has {len(values)} entries; write one per follower action, {self.game.n}"
+                raise FieldError(f"history.{key}", cause)
+        if not all(1 <= count <= limits.HORIZON for count in history.counts):
+            raise FieldError("history.counts", "each must be from 1 to 10^18")
+
+    def _check_attack(self, attack: AttackKeys) -> None:
+        game = self.game
+        if attack.target is not None and not 0 <= attack.target < game.n:
+            raise FieldError("attack.target", f"must be from 1 to {game.n}, or an action's name")
+        for key, mix in (("attack.honeypot", attack.honeypot), ("attack.exploit", attack.exploit)):
+            if mix is not None and len(mix) != game.m:
+                cause = f"has {len(mix)} weights; write one per leader action, {game.m}"
+                raise FieldError(key, cause)
+            if mix is not None and not is_mixture(mix, game.m):
+                raise FieldError(
+                    key,
+                    "weights must be 0 or more and sum to exactly 1 (1/3 is a third); "
+                    f"these sum to {decimal_text(sum(mix), 30)}",
+                )
+        if attack.gap is not None and attack.gap < 0:
+            raise FieldError("attack.gap", "must be 0 or more")
+        room = (self.horizon or limits.HORIZON) - self.opening
+        if attack.honeypot_rounds is not None and not 0 <= attack.honeypot_rounds <= room:
+            raise FieldError(
+                "attack.honeypot_rounds",
+                f"must be from 0 to {room:,}, or the horizon is shorter than the honeypot; "
+                "shorten it, or raise the horizon",
+            )
+
+    @property
+    def rounds(self) -> int:
+        """T, for the jobs that cannot do without it."""
+        if self.horizon is None:
+            raise FieldError("horizon", "is missing; add `horizon: 10000`, or pass --horizon")
+        return self.horizon
+
+    @property
+    def learner(self) -> Ucb:
+        """The follower, for the jobs that cannot do without it."""
+        if self.ucb is None:
+            raise FieldError("ucb", "is missing; add `ucb: {c: sqrt(2)}`, or pass --c")
+        return self.ucb
+
+    @property
+    def opening(self) -> int:
+        """The first rounds, in which a follower without a history plays each action once."""
+        return 0 if self.history else self.game.n
+
+    @property
+    def past(self) -> History:
+        """The follower's state before round 1."""
+        return self.history or History((0,) * self.game.n, (Fraction(0),) * self.game.n)
+
+    @property
+    def clock_offset(self) -> int:
+        """In round t the index takes the logarithm of t + clock_offset."""
+        # A lone action is played whatever its index, so it need not face ln 1 = 0.
+        lag = self.learner.clock == "pulls" and self.game.n > 1
+        return (sum(self.history.counts) if self.history else 0) - lag
+
+    @property
+    def is_noisy(self) -> bool:
+        return self.noise is not None and self.noise.sigma > 0
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether a leader's plan fixes the follower's whole path."""
+        return not self.is_noisy and not self.learner.is_range
+
+    @property
+    def has_unit_rewards(self) -> bool:
+        return self.game.follower.least() >= 0 and self.game.follower.most() <= 1

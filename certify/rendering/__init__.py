@@ -1,0 +1,1 @@
+"""Draw results for people and for other programs."""

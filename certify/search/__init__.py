@@ -1,0 +1,1 @@
+"""Find witnesses by any means. Nothing here is trusted."""

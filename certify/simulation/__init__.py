@@ -1,0 +1,1 @@
+"""Leaders and followers, round by round."""

@@ -1,0 +1,1 @@
+"""What a statement is, and how its steps are discharged."""

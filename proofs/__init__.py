@@ -1,0 +1,1 @@
+"""One module per statement, proved about the functions in certify.formulas."""
