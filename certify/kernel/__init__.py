@@ -1,1 +1,8 @@
-"""The trusted checker."""
+"""The trusted checker. `verify` is its interface; each claim has a file of its own.
+
+docs/certificate.md specifies the claims, and proofs/ proves the lemmas that the checks lean on.
+"""
+
+from certify.kernel.certificate import verify
+
+__all__ = ["verify"]

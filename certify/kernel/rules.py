@@ -1,4 +1,4 @@
-"""How the kernel refuses: every refusal names the claim that failed."""
+"""How the kernel speaks: a refusal names the claim, and a success says what was proved."""
 
 from collections.abc import Iterable
 from fractions import Fraction
@@ -7,6 +7,8 @@ from typing import TypeVar
 from certify.model.certificate import Weighted
 from certify.model.errors import FalseClaim
 from certify.model.game import Mixture, is_mixture
+from certify.model.instance import Instance
+from certify.model.numbers import decimal_text, exact_text
 
 Section = TypeVar("Section")
 
@@ -16,9 +18,9 @@ def require(holds: bool, claim: str, otherwise: str) -> None:
         raise FalseClaim(f"{claim}: {otherwise}")
 
 
-def needed(section: Section | None, name: str, claim: str) -> Section:
+def needed(section: Section | None, name: str) -> Section:
     if section is None:
-        raise FalseClaim(f"{claim}: rests on `{name}`, which is missing")
+        raise FalseClaim(f"{name}: is missing, but another claim rests on it")
     return section
 
 
@@ -38,3 +40,18 @@ def weights_by_action(entries: Iterable[Weighted], size: int, claim: str) -> dic
         require(entry.weight >= 0, claim, "has a negative multiplier")
         weights[entry.action] = entry.weight
     return weights
+
+
+def shown(value: Fraction | int) -> str:
+    """Exactly where that is short, and otherwise as a decimal that is marked as rounded."""
+    if max(abs(value.numerator), value.denominator) < 10**20 and value.denominator < 10**6:
+        return exact_text(value)
+    return "about " + decimal_text(value, 12)
+
+
+def conditions(instance: Instance) -> str:
+    """What a claim about the follower's path must add when that path is not fixed."""
+    noise = instance.noise if instance.is_noisy else None
+    return (", for every c in the range" if instance.learner.is_range else "") + (
+        f", with probability at least {shown(1 - noise.delta)}" if noise else ""
+    )

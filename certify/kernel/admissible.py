@@ -1,0 +1,90 @@
+"""Claims `attack`, `quantities` and `obstacles`: Assumptions 3.1 and 3.2."""
+
+from dataclasses import fields
+from fractions import Fraction
+
+from certify.kernel.programs import exploits_earn_at_most, honeypot_bound, lead, least_gap
+from certify.kernel.rules import needed, require, require_equal, require_mixture
+from certify.model.certificate import Attack, Certificate, Obstacle, Quantities
+from certify.model.game import Mixture
+from certify.model.instance import Instance
+
+
+def is_exploit(instance: Instance, value: Fraction, target: int, mix: Mixture) -> bool:
+    """Assumption 3.2, with the instance's least gap. L* > V already forces γ_F > 0."""
+    game = instance.game
+    earns_more = game.leader.expected(mix, target) > value
+    return earns_more and -lead(game, target, mix) >= least_gap(instance)
+
+
+def is_admissible(instance: Instance, value: Fraction, attack: Attack) -> bool:
+    baits = lead(instance.game, attack.target, attack.honeypot) > 0
+    return baits and is_exploit(instance, value, attack.target, attack.exploit)
+
+
+def switch_after(instance: Instance, attack: Attack) -> int:
+    """τ, the last round of the honeypot."""
+    return instance.opening + attack.honeypot_rounds
+
+
+def quantities_of(instance: Instance, attack: Attack, z: Fraction) -> Quantities:
+    game, target = instance.game, attack.target
+    alpha = game.follower.expected(attack.honeypot, target)
+    return Quantities(
+        alpha=alpha,
+        beta=alpha - lead(game, target, attack.honeypot),
+        rho=game.follower.expected(attack.exploit, target),
+        gamma=-lead(game, target, attack.exploit),
+        l_star=game.leader.expected(attack.exploit, target),
+        h_min=min(game.leader.against(attack.honeypot)),
+        tau=switch_after(instance, attack),
+        z=z,
+    )
+
+
+def check_attack(certificate: Certificate) -> str:
+    instance, attack = certificate.instance, needed(certificate.attack, "attack")
+    game = instance.game
+    require(game.n > 1 and 0 <= attack.target < game.n, "attack.target", "has no rival, or is none")
+    require_mixture(attack.honeypot, game.m, "attack.honeypot")
+    require_mixture(attack.exploit, game.m, "attack.exploit")
+    fits = 0 <= attack.honeypot_rounds <= instance.rounds - instance.opening
+    require(fits, "attack.honeypot_rounds", "does not fit the horizon")
+    for key in (field.name for field in fields(Attack)):
+        agrees = getattr(instance.attack, key) in (None, getattr(attack, key))
+        require(agrees, f"attack.{key}", "is not what the instance gives")
+    return "it is well formed, and agrees with every key that the instance gives"
+
+
+def check_quantities(certificate: Certificate) -> str:
+    stated = needed(certificate.quantities, "quantities")
+    z = needed(certificate.honeypot_lp, "honeypot_lp").value
+    true = quantities_of(certificate.instance, needed(certificate.attack, "attack"), z)
+    for key in (field.name for field in fields(Quantities)):
+        require_equal(getattr(stated, key), getattr(true, key), f"quantities.{key}")
+    return "α, β, ρ, γ_F, L*, H_min, τ and z are the attack's"
+
+
+def _blocks(instance: Instance, value: Fraction, obstacle: Obstacle) -> bool:
+    game, keys, target = instance.game, instance.attack, obstacle.target
+    if obstacle.assumption == "3.1":
+        if keys.honeypot is None:
+            return honeypot_bound(game, target, obstacle.rivals, "obstacles") <= 0
+        return not obstacle.rivals and (game.n == 1 or lead(game, target, keys.honeypot) <= 0)
+    if keys.exploit is None:
+        return exploits_earn_at_most(instance, target, obstacle.rivals, value, "obstacles")
+    return not obstacle.rivals and not is_exploit(instance, value, target, keys.exploit)
+
+
+def check_obstacles(certificate: Certificate) -> str:
+    instance, obstacles = certificate.instance, needed(certificate.obstacles, "obstacles")
+    value, given = needed(certificate.sse, "sse").value, instance.attack.target
+    targets = list(range(instance.game.n)) if given is None else [given]
+    require([o.target for o in obstacles] == targets, "obstacles", "must list each target in turn")
+    for obstacle in obstacles:
+        require(
+            _blocks(instance, value, obstacle),
+            "obstacles",
+            f"Assumption {obstacle.assumption} is not shown to fail for {obstacle.target + 1}",
+        )
+    return "no attack with the given keys meets Assumptions 3.1 and 3.2"
