@@ -9,7 +9,9 @@ from certify.formats.instance import read_instance
 from certify.formats.tree import Node, Source
 from certify.model.instance import Instance
 
-InstancePath = Annotated[Path, typer.Argument(metavar="INSTANCE", help="A YAML or JSON instance.")]
+InstancePath = Annotated[
+    Path, typer.Argument(metavar="INSTANCE", help="A YAML or JSON instance, or a Gambit .nfg file.")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
 C = Annotated[
     str | None,
@@ -18,6 +20,18 @@ C = Annotated[
 Horizon = Annotated[str | None, typer.Option(metavar="T", help="Override the horizon.")]
 HoneypotRounds = Annotated[
     str | None, typer.Option(metavar="N", help="Override the honeypot's length.")
+]
+Normalize = Annotated[
+    bool,
+    typer.Option("--normalize", help="Map the follower's payoffs onto [0, 1]. c stays as it is."),
+]
+LeadingPlayer = Annotated[
+    str | None,
+    typer.Option(metavar="P", help="Who leads in a Gambit game: 1 (the default), 2 or a name."),
+]
+FollowerPayoffs = Annotated[
+    str | None,
+    typer.Option(metavar="CSV", help="The follower's payoffs; INSTANCE may be the leader's CSV."),
 ]
 
 
@@ -28,7 +42,14 @@ def flag_node(name: str, text: str) -> Node:
     return Node(text, source)
 
 
-def load(path: Path, *, needs_learner: bool = True, **flags: str | None) -> Instance:
+def flag_nodes(**flags: str | None) -> dict[str, Node]:
+    return {name: flag_node(name, text) for name, text in flags.items() if text is not None}
+
+
+def load(
+    path: Path, *, needs_learner: bool = True, normalize: bool = False, **flags: str | None
+) -> Instance:
     """The instance at `path`, with the flags that were given."""
-    overrides = {name: flag_node(name, text) for name, text in flags.items() if text is not None}
-    return read_instance(path, overrides, needs_learner=needs_learner)
+    return read_instance(
+        path, flag_nodes(**flags), needs_learner=needs_learner, normalize=normalize
+    )

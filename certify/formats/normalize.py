@@ -1,0 +1,50 @@
+"""`--normalize`: the follower's payoffs mapped onto [0, 1], and all that is in their unit."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from math import gcd
+
+from certify.model.game import Game, Matrix
+from certify.model.instance import AttackKeys, History, Noise
+from certify.model.security import Security, Stakes
+
+
+@dataclass(frozen=True)
+class Rescaling:
+    """u becomes (u − least) / spread. c is left alone: it is meant for the new unit."""
+
+    least: Fraction
+    spread: Fraction
+
+    @staticmethod
+    def of(follower: Matrix) -> "Rescaling":
+        return Rescaling(follower.least(), follower.most() - follower.least() or Fraction(1))
+
+    def payoff(self, value: Fraction) -> Fraction:
+        return (value - self.least) / self.spread
+
+    def game(self, game: Game) -> Game:
+        least = int(self.least * game.follower.denominator)
+        spread = int(self.spread * game.follower.denominator)
+        shifted = [[value - least for value in column] for column in game.follower.columns]
+        common = gcd(spread, *(gcd(*column) for column in shifted))
+        columns = tuple(tuple(value // common for value in column) for column in shifted)
+        return replace(game, follower=Matrix(columns, spread // common))
+
+    def security(self, security: Security) -> Security:
+        targets = (
+            replace(
+                t, attacker=Stakes(*map(self.payoff, (t.attacker.covered, t.attacker.uncovered)))
+            )
+            for t in security.targets
+        )
+        return replace(security, targets=tuple(targets))
+
+    def history(self, history: History) -> History:
+        return replace(history, means=tuple(map(self.payoff, history.means)))
+
+    def noise(self, noise: Noise) -> Noise:
+        return noise if noise.bernoulli else replace(noise, sigma=noise.sigma / self.spread)
+
+    def attack(self, attack: AttackKeys) -> AttackKeys:
+        return replace(attack, gap=attack.gap and attack.gap / self.spread)
