@@ -1,0 +1,36 @@
+"""A page as one HTML file, which runs no script and fetches nothing."""
+
+from base64 import b64encode
+from functools import cache
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from certify.formats.embedded import HTML_MARKS, embedded
+from certify.rendering.page import Page, Plot, visible
+
+
+def _image(plot: Plot) -> str:
+    from certify.rendering.plots import figure_bytes
+
+    return "data:image/svg+xml;base64," + b64encode(figure_bytes(plot.figure, "svg")).decode()
+
+
+@cache
+def _templates() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("certify.rendering"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        finalize=lambda value: visible(value) if type(value) is str else value,
+    )
+    environment.filters |= {"kind": lambda block: type(block).__name__, "image": _image}
+    return environment
+
+
+def page_html(page: Page) -> str:
+    certificate = Markup(embedded(page.certificate_json, HTML_MARKS))
+    return _templates().get_template("page.html").render(page=page, certificate=certificate)
