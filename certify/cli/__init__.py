@@ -10,11 +10,17 @@ from typing import Annotated, Any
 
 import typer
 
-from certify.cli import check, verify
+from certify.cli import check, start, verify
 from certify.cli.exits import Exit
 from certify.model.errors import FalseClaim, InputError, Undecided
 
-COMMANDS: list[Callable[..., Exit | None]] = [check.check, check.sse, verify.verify]
+COMMANDS: list[Callable[..., Exit | None]] = [
+    check.check,
+    check.sse,
+    verify.verify,
+    start.init,
+    start.schema,
+]
 
 app = typer.Typer(
     help="Can the other side deceive this bandit learner, and by how much? Answers with proof.",
