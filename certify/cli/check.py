@@ -7,7 +7,19 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from certify.cli.exits import Exit
-from certify.cli.options import C, HoneypotRounds, Horizon, InstancePath, Json, flag_node, load
+from certify.cli.options import (
+    NORMALIZED,
+    C,
+    FollowerPayoffs,
+    HoneypotRounds,
+    Horizon,
+    InstancePath,
+    Json,
+    LeadingPlayer,
+    Normalize,
+    flag_node,
+    load,
+)
 from certify.cli.progress import shown_progress
 from certify.formats.certificate import certificate_to_data, json_text
 from certify.formats.files import write_text
@@ -48,19 +60,32 @@ def check(
     horizon: Horizon = None,
     honeypot_rounds: HoneypotRounds = None,
     max_gain: MaxGain = None,
+    normalize: Normalize = False,
+    leading_player: LeadingPlayer = None,
+    follower_payoffs: FollowerPayoffs = None,
     json: Json = False,
     output: Output = None,
 ) -> Exit:
     """Does a honeypot-and-trap attack pass Appendix D, and what can any leader get?"""
+    allowed = None if max_gain is None else flag_node("max_gain", max_gain).number()
+    loaded = load(
+        instance,
+        c=c,
+        horizon=horizon,
+        honeypot_rounds=honeypot_rounds,
+        normalize=normalize,
+        leading_player=leading_player,
+        follower_payoffs=follower_payoffs,
+    )
+    closing = [NORMALIZED] if normalize else []
+
     from certify.kernel.gain import gain_within
     from certify.workflows.check import check_instance
 
-    allowed = None if max_gain is None else flag_node("max_gain", max_gain).number()
-    loaded = load(instance, c=c, horizon=horizon, honeypot_rounds=honeypot_rounds)
     with shown_progress() as progress:
         checked = check_instance(loaded, progress)
     if allowed is None:
-        _deliver(checked, json, output, [])
+        _deliver(checked, json, output, closing)
         codes = {"accepted": Exit.DONE, "rejected": Exit.REJECTED}
         return codes.get(checked.certificate.verdict or "", Exit.UNDECIDED)
     code, answer = {
@@ -68,15 +93,29 @@ def check(
         False: (Exit.REJECTED, "fails: a leader can gain more than that per round"),
         None: (Exit.UNDECIDED, "is open: the bounds do not settle it"),
     }[gain_within(checked.certificate, allowed)]
-    _deliver(checked, json, output, [f"--max-gain {max_gain} {answer}."])
+    _deliver(checked, json, output, [*closing, f"--max-gain {max_gain} {answer}."])
     return code
 
 
-def sse(instance: InstancePath, json: Json = False, output: Output = None) -> None:
+def sse(
+    instance: InstancePath,
+    normalize: Normalize = False,
+    leading_player: LeadingPlayer = None,
+    follower_payoffs: FollowerPayoffs = None,
+    json: Json = False,
+    output: Output = None,
+) -> None:
     """The exact Stackelberg value, and the commitment that reaches it."""
+    loaded = load(
+        instance,
+        needs_learner=False,
+        normalize=normalize,
+        leading_player=leading_player,
+        follower_payoffs=follower_payoffs,
+    )
+
     from certify.workflows.check import solve_sse
 
-    loaded = load(instance, needs_learner=False)
     with shown_progress() as progress:
         checked = solve_sse(loaded, progress)
-    _deliver(checked, json, output, [])
+    _deliver(checked, json, output, [NORMALIZED] if normalize else [])

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import takewhile
@@ -21,7 +22,11 @@ _BROKEN_NUMBER = re.compile(
     r"[+-]?(?:[0-9.,]+(?:e[+-]?[0-9]+)?(?:/[0-9.]+)?|nan|inf|infinity)|#[A-Z/0]+[!?]|#N/A",
     re.IGNORECASE,
 )
-_LABELS = "where labels look like numbers, leave the top left cell empty"
+_LABELS = (
+    "labels go in the first row and column, and where they look like numbers, "
+    "leave the top left cell empty"
+)
+_TOTAL = re.compile(r"(grand )?(totals?|sum):?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -89,13 +94,19 @@ def _payoffs(sheet: Sheet, body: list[Row], skip: int) -> Matrix:
             )
         for column, cell in enumerate(cells[skip:], skip + 1):
             if cell not in known:
-                if (column == 1 or line == body[0][0]) and _is_name(cell):
+                if not skip and (column == 1 or line == body[0][0]) and _is_name(cell):
                     sheet.fail(line, f"column {column}: {quoted(cell)} is not a number; {_LABELS}")
                 known[cell] = sheet.number(cell, line, f"column {column}")
     try:
         return Matrix.from_rows([[known[cell] for cell in cells[skip:]] for _, cells in body])
     except InputError as error:
         sheet.fail(0, str(error))
+
+
+def _refuse_total(sheet: Sheet, line: int, label: str, lines: Iterable[Sequence[int]]) -> None:
+    """A last row or column of sums would pass for one more action."""
+    if _TOTAL.fullmatch(label) and all(sum(values[:-1]) == values[-1] for values in lines):
+        sheet.fail(line, f"{quoted(label)} sums the others; remove it, or rename the action")
 
 
 def read_matrix(path: Path) -> LabelledMatrix:
@@ -107,9 +118,11 @@ def read_matrix(path: Path) -> LabelledMatrix:
     named = width > 1 and (has_corner or all(_is_name(cells[0]) for _, cells in body))
     matrix = _payoffs(sheet, body, int(named))
     row_names = _names(sheet, [(line, cells[0]) for line, cells in body]) if named else None
+    _refuse_total(sheet, body[-1][0], body[-1][1][0], matrix.columns)
     if not header:
         return LabelledMatrix(matrix, row_names)
     if len(labels) not in (width, width - named):
         sheet.fail(header[0], f"has {len(labels)} labels above {width - named} columns of payoffs")
+    _refuse_total(sheet, header[0], labels[-1], zip(*matrix.columns, strict=True))
     column_names = _names(sheet, [(header[0], label) for label in labels[named - width :]])
     return LabelledMatrix(matrix, row_names, column_names)

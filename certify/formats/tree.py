@@ -9,6 +9,7 @@ from decimal import Decimal
 from difflib import get_close_matches
 from fractions import Fraction
 from numbers import Integral, Real
+from pathlib import PurePath
 from typing import Literal, NoReturn, TypeVar
 
 from certify.formats.numbers import parse_number, parse_square, parse_whole, quoted
@@ -113,25 +114,46 @@ class Node:
         return present
 
 
-def tree_of(data: object, source: Source, depth: int = 0) -> Node:
+def tree_of(data: object, source: Source) -> Node:
     """Python values as a tree. A float means its shortest decimal."""
-    if depth > limits.NESTING:
-        Node(None, source).fail(f"is nested more than {limits.NESTING} levels deep")
-    if data is None or isinstance(data, str):
-        return Node(data, source, form="text")
-    if isinstance(data, Fraction | Integral) and not isinstance(data, bool):
-        exact = data if isinstance(data, Fraction) else int(data)
-        return Node(exact_text(exact), source, form="number")
-    if isinstance(data, Real | Decimal):
-        return Node(str(data), source, form="number")
-    if isinstance(data, Mapping):
-        pairs = [
-            (tree_of(key, source, depth + 1), tree_of(value, source, depth + 1))
-            for key, value in data.items()
-        ]
-        return Node(pairs, source, form="mapping")
-    if getattr(data, "ndim", 0):
-        data = list(data.__array__())  # type: ignore[attr-defined]
-    if isinstance(data, list | tuple):
-        return Node([tree_of(item, source, depth + 1) for item in data], source, form="list")
-    Node(None, source).fail(f"a {type(data).__name__} is not a number, text, list or mapping")
+    # A certificate spells out what a file may only name: one list per row, names and mixtures.
+    most = room = 4 * limits.INSTANCE_VALUES
+
+    def refuse(cause: str) -> NoReturn:
+        Node(None, source).fail(cause)
+
+    def spend(count: int) -> None:
+        nonlocal room
+        room -= count
+        if room < 0:
+            refuse(f"holds more than {most:,} values")
+
+    def build(data: object, depth: int) -> Node:
+        if data is None or isinstance(data, str):
+            return Node(data, source, form="text")
+        if isinstance(data, Fraction | Integral) and not isinstance(data, bool):
+            exact = data if isinstance(data, Fraction) else int(data)
+            # Spelling a number out takes time that is quadratic in its length.
+            if max(abs(exact.numerator), exact.denominator).bit_length() > 4 * source.most_digits:
+                refuse(f"holds a number of more than {source.most_digits:,} digits")
+            return Node(exact_text(exact), source, form="number")
+        if isinstance(data, Real | Decimal):
+            return Node(str(data), source, form="number")
+        if isinstance(data, PurePath):
+            return Node(str(data), source, form="text")
+        if depth > limits.NESTING:
+            refuse(f"is nested more than {limits.NESTING} levels deep")
+        if isinstance(data, Mapping):
+            spend(len(data))
+            pairs = [(build(k, depth + 1), build(v, depth + 1)) for k, v in data.items()]
+            return Node(pairs, source, form="mapping")
+        if getattr(data, "ndim", 0) and hasattr(data, "__array__"):
+            if data.size > limits.PAYOFFS:  # type: ignore[attr-defined]
+                refuse(f"holds an array of more than {limits.PAYOFFS:,} payoffs")
+            data = list(data.__array__())
+        if isinstance(data, list | tuple):
+            spend(len(data))
+            return Node([build(item, depth + 1) for item in data], source, form="list")
+        refuse(f"a {type(data).__name__} is not a number, text, list or mapping")
+
+    return build(data, 0)
