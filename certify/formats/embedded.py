@@ -23,7 +23,7 @@ class Stored:
 def embedded(certificate_json: str, marks: tuple[str, str]) -> str:
     """With < and > spelt as JSON escapes, no name can close the element early."""
     safe = certificate_json.replace("<", r"\u003c").replace(">", r"\u003e")
-    return f"{marks[0]}\n{safe}\n{marks[1]}"
+    return safe and f"{marks[0]}\n{safe}\n{marks[1]}"
 
 
 def _extracted(report: str) -> str:

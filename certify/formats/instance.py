@@ -55,6 +55,11 @@ def instance_from_tree(
     given = dict(overrides or {})
     if root.form != "mapping":
         root.fail("is not an instance, which has `key: value` lines; `certify init` writes one")
+    for key, value in root.pairs():
+        if key.name() == "kind" and value.value == "market":
+            key.fail("describes a market, not a game; run it with `certify simulate`")
+        if key.name() == "format":
+            key.fail("is a certificate, not an instance; `certify verify` checks it")
     keys = root.fields(KEYS) | given
     try:
         described = read_game(root, keys, folder)

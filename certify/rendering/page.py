@@ -89,7 +89,7 @@ class Page:
     summary: Sequence[str]
     tiles: Sequence[Tile]
     sections: Sequence[Section]
-    certificate_json: str
+    certificate_json: str  # empty for a page that certifies nothing
 
     @property
     def plots(self) -> list[Plot]:
