@@ -10,7 +10,7 @@ from certify.kernel.interval import Interval, reals
 from certify.model.instance import Instance
 
 # These claims are one-sided, so a fixed precision can only make them fail, never hold falsely.
-REAL = reals(50)
+REAL = reals(40)
 
 
 def noise_radius(instance: Instance, plays: int) -> Interval:

@@ -1,0 +1,136 @@
+"""Search the steering policy with the highest floor.
+
+At a level z, an action paid r is played about w²/(z − r)² times. With a price ν on each round,
+every action picks its own best r. One action then takes the rounds that are left.
+"""
+
+from fractions import Fraction
+from functools import partial
+
+import numpy as np
+
+from certify.kernel.floor import is_cap
+from certify.kernel.outlook import Outlook
+from certify.model.certificate import FloorWitness
+from certify.model.game import Mixture
+from certify.search.hull import between, dense
+from certify.search.level import Hulls, best_level, pigeonhole_offset, samples_per_log
+from certify.search.numbers import first_true
+from certify.search.unit import FloatInstance, Floats
+
+
+class FloorSearch:
+    def __init__(self, floats: FloatInstance, hulls: Hulls, warm_up: int) -> None:
+        self.floats, self.hulls, self.warm_up = floats, hulls, warm_up
+        self.outlook = outlook = Outlook(floats.instance, warm_up)
+        self.rounds, unit = float(outlook.rounds), floats.follower
+        self.c = float(outlook.c_squared / unit.size**2) ** 0.5
+        self.root = np.sqrt(np.log(float(outlook.last_clock)))
+        actions = range(floats.instance.game.n)
+        self.shortfalls = np.array([unit.length(outlook.shortfall(action)) for action in actions])
+
+    def _caps(self, level: Floats, rewards: Floats, trailing: int = 0) -> Floats:
+        floats, width = self.floats, self.floats.most_c * self.root
+        plays = floats.plays_to_reach(level, rewards, width, trailing)
+        for _ in range(2 if floats.sigma else 0):
+            plays = floats.plays_to_reach(level, rewards, width + floats.radius(plays), trailing)
+        return np.maximum(plays, self.outlook.free_plays)
+
+    def _totals(self, rewards: Floats) -> Floats:
+        """The floor of each policy, as the kernel will find it."""
+        floats, outlook = self.floats, self.outlook
+        counts = floats.past_counts + np.array([floats.first, self.rounds])[:, None, None]
+        means = (
+            rewards + floats.past_counts * (floats.past_means - rewards) / counts - self.shortfalls
+        )
+        indices = means + self.c * np.sqrt(np.log(float(outlook.first_clock)) / counts)
+        level, least = indices.min(axis=0).max(axis=1), means.min(axis=0)
+        if self.c > 1e-30:
+            top = least.max(axis=1)
+            offset = pigeonhole_offset((top[:, None] - least) / self.c, samples_per_log(outlook))
+            level = np.maximum(level, top + self.c * offset)
+        caps, payoffs = np.ceil(self._caps(level[:, None], rewards)), self.hulls.payoff_at(rewards)
+        order = payoffs.argsort(axis=1)
+        filled = np.minimum(np.take_along_axis(caps, order, 1).cumsum(axis=1), self.rounds)
+        filled[:, -1] = self.rounds
+        plays = np.diff(filled, axis=1, prepend=0)
+        return np.asarray((plays * np.take_along_axis(payoffs, order, 1)).sum(axis=1))
+
+    def _priced(self, levels: Floats, rates: Floats) -> tuple[Floats, Floats]:
+        """Each action's reward and plays at each level, when a round costs its rate."""
+        hulls, level, rate = self.hulls, levels[:, None, None], rates[:, None, None]
+        start, height = hulls.rewards[:, :-1], hulls.payoffs[:, :-1]
+        # On a falling edge (ℓ − ν)/(z − r)² peaks inside. On a rising one it peaks at a corner.
+        fall = np.maximum(-hulls.slopes, 1e-14)
+        inside = level - 2 * (rate - height + fall * (level - start)) / fall
+        inside = np.clip(inside, start, hulls.rewards[:, 1:])
+        shape = (len(levels), *hulls.rewards.shape)
+        rewards = np.concatenate([np.broadcast_to(hulls.rewards, shape), inside], axis=2)
+        heights = height + hulls.slopes * (inside - start)
+        payoffs = np.concatenate([np.broadcast_to(hulls.payoffs, shape), heights], axis=2)
+        plays = self._caps(level, rewards, trailing=1)
+        best = (plays * (payoffs - rate) - 1e-12 * rewards).argmax(axis=2)[..., None]
+        return np.take_along_axis(rewards, best, 2)[..., 0], np.take_along_axis(plays, best, 2)[
+            ..., 0
+        ]
+
+    def _policies(self, levels: Floats) -> Floats:
+        floats, hulls = self.floats, self.hulls
+        low, high = np.full_like(levels, -1), np.full_like(levels, 2)
+        for _ in range(16):
+            middle = (low + high) / 2
+            fits = self._priced(levels, middle)[1].sum(axis=1) < self.rounds
+            low, high = np.where(fits, low, middle), np.where(fits, middle, high)
+        rewards, plays = self._priced(levels, high)
+        payoffs = hulls.payoff_at(rewards)
+
+        rest = np.maximum(self.rounds - plays.sum(axis=1, keepdims=True) + plays, 1)
+        counts = floats.past_counts + rest
+        needed = (levels[:, None] + self.shortfalls) * counts - self.c * self.root * np.sqrt(counts)
+        needed = (needed - floats.past_counts * floats.past_means) / rest
+        main = np.clip(needed, hulls.peak_rewards, hulls.rewards[:, -1])
+        earned = rest * hulls.payoff_at(main) - plays * payoffs
+        earned -= 1e3 * self.rounds * np.maximum(needed - hulls.rewards[:, -1], 0)
+        chosen = np.arange(len(levels)), earned.argmax(axis=1)
+        rewards[chosen] = main[chosen]
+        return rewards
+
+    def best_rewards(self) -> tuple[float, Floats]:
+        hulls, slack = self.hulls, self.c * self.root / np.sqrt(self.rounds)
+        lowest = min(hulls.rewards[:, 0].max(), *self.floats.past_means) - self.shortfalls.max()
+        highest = hulls.rewards.max() + slack * np.sqrt(len(hulls.rows))
+        corners = hulls.rewards[np.argsort(-hulls.best, kind="stable")[:4]].ravel() + slack
+        levels = np.unique(np.append(np.linspace(lowest, highest, 48), corners))
+        # Paying every action its peak needs no level at all.
+        policies = np.vstack([self._policies(levels), hulls.peak_rewards])
+        totals = self._totals(policies)
+        total, rewards = totals.max(), policies[totals.argmax()]
+        for _ in range(2 + len(str(self.outlook.rounds)) // 3):
+            top = int(totals[: len(levels)].argmax())
+            levels = np.linspace(levels[max(top - 1, 0)], levels[min(top + 1, len(levels) - 1)], 17)
+            policies = self._policies(levels)
+            totals = self._totals(policies)
+            if totals.max() > total:
+                total, rewards = totals.max(), policies[totals.argmax()]
+        return float(total), rewards
+
+    def _mixture(self, action: int, reward: float) -> Mixture:
+        rows, corners = self.hulls.rows[action], self.hulls.rewards[action]
+        place = float(np.interp(reward, corners[: len(rows)], np.arange(len(rows))))
+        left = min(int(place), len(rows) - 1)
+        parts = 10 ** (len(str(self.outlook.rounds)) // 2 + 3)
+        ends = [{rows[min(at, len(rows) - 1)]: Fraction(1)} for at in (left, left + 1)]
+        mix = between(*ends, Fraction(round((place - left) * parts), parts))
+        return dense(mix, self.floats.instance.game.m)
+
+    def witness(self, rewards: Floats) -> tuple[tuple[Mixture, ...], FloorWitness]:
+        outlook, unit, game = self.outlook, self.floats.follower, self.floats.instance.game
+        policy = tuple(self._mixture(*pair) for pair in enumerate(rewards))
+        paid = [game.follower.expected(mix, action) for action, mix in enumerate(policy)]
+        level = best_level(outlook, paid)
+        guesses = self._caps(unit.points([level]), unit.points(paid))
+        caps = tuple(
+            first_true(partial(is_cap, outlook, k, paid[k], level), int(guess), 0, outlook.rounds)
+            for k, guess in enumerate(guesses)
+        )
+        return policy, FloorWitness(self.warm_up, level, caps)
