@@ -1,1 +1,5 @@
-"""Strategic linear contextual bandits: learners and sellers."""
+"""Strategic linear contextual bandits. The learners named here are public."""
+
+from certify.contextual.learners import GGTM, Greedy, LinUCB, Mechanism3, OptGTM, Uniform
+
+__all__ = ["GGTM", "Greedy", "LinUCB", "Mechanism3", "OptGTM", "Uniform"]
