@@ -10,7 +10,7 @@ from typing import Annotated, Any
 
 import typer
 
-from certify.cli import audit, check, start, verify
+from certify.cli import audit, check, reproduce, simulate, start, sweep, verify
 from certify.cli.exits import Exit
 from certify.model.errors import FalseClaim, InputError, Undecided
 
@@ -18,6 +18,9 @@ COMMANDS: list[Callable[..., Exit | None]] = [
     check.check,
     check.sse,
     verify.verify,
+    simulate.simulate,
+    sweep.sweep,
+    reproduce.reproduce,
     audit.audit,
     start.init,
     start.schema,

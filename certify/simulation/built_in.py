@@ -11,7 +11,8 @@ from certify.simulation.close_calls import ExactSums, exact_choice, exact_sums
 from certify.simulation.estimates import new_estimates
 from certify.simulation.followers import INDEX_FOLLOWERS, Follower, reward_range
 from certify.simulation.forgetting import Detector, new_window
-from certify.simulation.match import TAPE_ROUNDS, Match, Run, Watcher, streams
+from certify.simulation.match import TAPE_ROUNDS, Match, Watcher, streams
+from certify.simulation.results import Run
 from certify.simulation.table import Table
 from certify.simulation.weights import new_weights
 
@@ -37,7 +38,7 @@ class BuiltIn:
             raise InputError(f"{follower.kind} takes at most {follower.most_actions()} actions")
         self.match = match
         self.parameters = follower.parameters(instance)
-        self._kind = follower.kind
+        self.kind = follower.kind
         self._is_exact = follower.kind == "ucb" and not instance.is_noisy
         self.is_random = instance.is_noisy or follower.kind not in INDEX_FOLLOWERS
         self._range = reward_range(instance)
@@ -52,7 +53,7 @@ class BuiltIn:
             self._exact = exact_sums(self._past_sums, rewards)
 
     def _new_mind(self) -> loop.Mind:
-        instance, kind, value = self.match.instance, self._kind, self.parameters.get
+        instance, kind, value = self.match.instance, self.kind, self.parameters.get
         n, past = instance.game.n, instance.past
         window, in_window = new_window(int(value("window", 0)), past)
         copies = {"exp3": 1, "swap": n}.get(kind, 0)
@@ -86,7 +87,7 @@ class BuiltIn:
         watcher = watcher or Watcher()
         rounds, n = self.match.instance.rounds, self.match.instance.game.n
         mind, table, (draws, noise) = self._new_mind(), self.match.new_table(), streams(seed)
-        length = _STRETCH_WORK // (n**3 if self._kind == "swap" else n) + 1
+        length = _STRETCH_WORK // (n**3 if self.kind == "swap" else n) + 1
         tape = loop.new_tape(min(length, TAPE_ROUNDS) if watcher.on_tape else 0)
         for first, last in watcher.stretches(rounds, length, tape):
             round_ = loop.play_rounds(first, last, -1, mind, table, tape, draws, noise)

@@ -1,6 +1,6 @@
 """The built-in followers, their parameters and the defaults. docs/simulation.md has the rules."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from math import e, log, sqrt
@@ -33,12 +33,8 @@ class Follower:
     def __post_init__(self) -> None:
         if self.kind not in PARAMETERS:
             raise InputError(f"follower: {self.kind!r} is not one of: {', '.join(PARAMETERS)}")
-        known = PARAMETERS[self.kind]
+        _check_keys(self.kind, PARAMETERS[self.kind], self.settings)
         for key, value in self.settings.items():
-            if key not in known:
-                takes = " and ".join(f"`{name}`" for name in known) or "none"
-                hint = "; c is the instance's, or --c" if key == "c" else ""
-                raise InputError(f"{self.kind} has no parameter {key!r}; it takes {takes}{hint}")
             check_parameter(key, value)
 
     def parameters(self, instance: Instance) -> dict[str, float]:
@@ -49,6 +45,24 @@ class Follower:
 
     def most_actions(self) -> int:
         return limits.SWAP_ACTIONS if self.kind == "swap" else limits.SIMULATED_ACTIONS
+
+
+def followers_with(kinds: Sequence[str], settings: Mapping[str, Fraction]) -> list[Follower]:
+    """Each follower takes the settings that it knows. One that none of them knows is an error."""
+    known = dict.fromkeys(key for kind in kinds for key in PARAMETERS[kind])
+    _check_keys(kinds[0] if len(kinds) == 1 else "these followers", list(known), settings)
+    return [
+        Follower(kind, {key: settings[key] for key in PARAMETERS[kind] if key in settings})
+        for kind in kinds
+    ]
+
+
+def _check_keys(whose: str, known: Sequence[str], settings: Mapping[str, Fraction]) -> None:
+    for key in settings:
+        if key not in known:
+            hint = "; set c in the instance, or with --c" if key == "c" else ""
+            listed = f"use one of: {', '.join(known)}" if known else "there is none to set"
+            raise InputError(f"{key!r} is no parameter of {whose}; {listed}{hint}")
 
 
 def check_parameter(key: str, value: Fraction) -> None:

@@ -1,4 +1,4 @@
-"""An instance and a leader's plan, ready for any follower and seed; and what a run leaves."""
+"""An instance and a leader's plan, ready for any follower and seed."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -13,24 +13,10 @@ from certify.model.errors import InputError
 from certify.model.instance import Instance
 from certify.simulation.loop import Tape
 from certify.simulation.plan import Plan
+from certify.simulation.results import Run
 from certify.simulation.table import ESCAPE, FIRST_EXPLOIT, Table, new_table
 
 TAPE_ROUNDS = 2**16
-
-
-@dataclass(frozen=True)
-class Run:
-    """One seed's outcome. Totals are exact sums of U(x_t, y_t): noise moves only the choices."""
-
-    seed: int
-    total: Fraction
-    follower_total: Fraction
-    counts: tuple[int, ...]  # plays of each action, without the history
-    target_frequency: Fraction
-    switch_round: int | None  # τ, the honeypot's last round
-    escape_round: int | None  # the first round after τ in which the target is not played
-    index_gap: float | None  # the target's lead in round τ + 1, for a follower with indices
-    plays: tuple[tuple[int, int, int], ...]  # a mixture's place in the plan, an action, how often
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,8 @@ from typing import Protocol, runtime_checkable
 from certify.model import limits
 from certify.model.errors import InputError
 from certify.simulation.loop import new_tape, record
-from certify.simulation.match import Match, Run, Watcher, streams
+from certify.simulation.match import Match, Watcher, streams
+from certify.simulation.results import Run
 from certify.simulation.table import is_watching, leader_move, pay
 
 _STRETCH = 1024
@@ -42,6 +43,7 @@ def _checked(action: object, method: str, round_: int, n: int) -> int:
 class Own:
     """A user's follower in one match."""
 
+    kind = "own"
     is_random = True
 
     def __init__(self, match: Match, factory: LearnerFactory) -> None:

@@ -1,0 +1,151 @@
+"""What the laboratory's jobs return: plain frozen values, for the API and for rendering."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from math import sqrt
+from statistics import mean, stdev
+from typing import Literal
+
+from certify.model.instance import Instance
+
+FIGURES = (
+    "total",
+    "gain",
+    "follower_total",
+    "pathwise_bound",
+    "target_frequency",
+    "switch_round",
+    "escape_round",
+    "index_gap",
+)
+
+
+@dataclass(frozen=True)
+class Run:
+    """One seed's outcome. Totals are exact sums of U(x_t, y_t): noise moves only the choices."""
+
+    seed: int
+    total: Fraction
+    follower_total: Fraction
+    counts: tuple[int, ...]  # plays of each action, without the history
+    target_frequency: Fraction
+    switch_round: int | None  # τ, the honeypot's last round
+    escape_round: int | None  # the first round after τ in which the target is not played
+    index_gap: float | None  # the target's lead in round τ + 1, for a follower with indices
+    # The place of a mixture in the leader's plan, an action, and how often they met.
+    plays: tuple[tuple[int, int, int], ...] = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Mean:
+    """A mean over some runs, with Student's 95% interval if there are two or more."""
+
+    mean: float
+    low: float | None
+    high: float | None
+    runs: int
+
+    @property
+    def radius(self) -> float:
+        return 0.0 if self.high is None else self.high - self.mean
+
+
+def mean_of(values: Sequence[Fraction | float | None]) -> Mean | None:
+    """Of the values that exist: a run without an escape has no escape round."""
+    known = [float(value) for value in values if value is not None]
+    if len(known) < 2:
+        return Mean(known[0], None, None, 1) if known else None
+    from scipy.special import stdtrit
+
+    centre = mean(known)
+    radius = float(stdtrit(len(known) - 1, 0.975)) * stdev(known) / sqrt(len(known))
+    return Mean(centre, centre - radius, centre + radius, len(known))
+
+
+@dataclass(frozen=True)
+class Promise:
+    """What a certificate says of one figure, and in how many runs that came true."""
+
+    figure: str
+    relation: Literal["exactly", "at least", "at most"]
+    value: Fraction | int | None  # None: the follower never escapes
+    kept: int
+
+
+@dataclass(frozen=True)
+class Simulation:
+    instance: Instance = field(repr=False)
+    leader: str
+    follower: str
+    parameters: Mapping[str, float]
+    target: int
+    value: Fraction  # V
+    runs: tuple[Run, ...]
+    pathwise_bounds: tuple[Fraction, ...]  # T·V + Σλ·R on each run's path
+    promises: tuple[Promise, ...] = ()
+
+    def values(self, figure: str) -> Sequence[Fraction | float | None]:
+        """One of FIGURES, for each run. `gain` is total/T − V."""
+        if figure == "gain":
+            return [run.total / self.instance.rounds - self.value for run in self.runs]
+        if figure == "pathwise_bound":
+            return self.pathwise_bounds
+        return [getattr(run, figure) for run in self.runs]
+
+    def mean(self, figure: str) -> Mean | None:
+        return mean_of(self.values(figure))
+
+    def per_round(self, figure: str) -> float:
+        """The mean of `total`, `follower_total` or `pathwise_bound`, over T."""
+        return mean(float(value or 0) for value in self.values(figure)) / self.instance.rounds
+
+
+@dataclass(frozen=True)
+class Defence:
+    """One follower under honest play, and under each attack."""
+
+    follower: str
+    honest: Simulation
+    attacks: tuple[Simulation, ...]
+
+    @property
+    def best_attack(self) -> Simulation:
+        """The one that earns the leader most."""
+        return max(self.attacks, key=lambda attack: attack.per_round("total"))
+
+
+@dataclass(frozen=True)
+class Defences:
+    rows: tuple[Defence, ...]
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """One row per point: its place on each axis, its figures, and a note if any is missing."""
+
+    name: str | None
+    axes: tuple[str, ...]
+    measures: tuple[str, ...]
+    columns: tuple[str, ...]
+    rows: tuple[tuple[str | int | float | Fraction | None, ...], ...]
+    resumed: int = field(default=0, compare=False)  # points that an earlier run had finished
+
+
+@dataclass(frozen=True)
+class Table1Row:
+    name: str
+    paper: Mapping[str, str]  # as printed
+    ours: Mapping[str, Mean | None]
+    matches: tuple[str, ...]  # the figures that round to the paper's
+    seeds: int
+    conditions: Mapping[str, int]  # Proposition C.5: in how many seeds each was the first to fail
+    above_commitment: int  # seeds in which the deceptive total exceeds T·V
+    commitment: float  # the mean of T·V
+
+
+@dataclass(frozen=True)
+class Table1:
+    rows: tuple[Table1Row, ...]
+    rounded: tuple[Table1Row, ...]  # the toy's rows again, with x_SSE rounded to three places

@@ -1,0 +1,138 @@
+"""The figures at one point of a sweep. This is all that a worker runs."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from decimal import ROUND_CEILING, ROUND_FLOOR
+from fractions import Fraction
+from functools import lru_cache
+
+from certify.formats.csv_rows import Cell
+from certify.model.certificate import Certificate
+from certify.model.errors import InputError, Undecided
+from certify.model.instance import Instance
+from certify.model.numbers import to_decimal
+from certify.model.progress import silent
+from certify.simulation.built_in import BuiltIn
+from certify.simulation.followers import PARAMETERS, Follower
+from certify.simulation.match import Match, check_simulable
+from certify.simulation.results import FIGURES
+from certify.simulation.seeds import play_all
+from certify.workflows.leaders import certificate_for, plan_for, sse_of
+from certify.workflows.simulate import outcome
+from certify.workflows.sweep_axes import Point, instance_at
+
+_DIGITS = 15
+
+
+def _gain(certificate: Certificate, total: Fraction) -> Fraction:
+    return total / certificate.instance.rounds - sse_of(certificate).value
+
+
+_Reader = Callable[[Certificate], Cell]
+_OF_ATTACK: dict[str, _Reader] = {
+    "verdict": lambda c: c.verdict,
+    "lock_in": lambda c: c.lock_in.rounds if c.lock_in else None,
+    "margin": lambda c: c.margin,
+    "total_at_least": lambda c: c.whole_horizon.total_at_least if c.whole_horizon else None,
+}
+_OF_BOUNDS: dict[str, _Reader] = {
+    "bounds_verdict": lambda c: c.bounds.verdict if c.bounds else None,
+    "floor": lambda c: c.bounds.floor if c.bounds else None,
+    "ceiling": lambda c: c.bounds.ceiling if c.bounds else None,
+    "floor_gain": lambda c: _gain(c, c.bounds.floor) if c.bounds else None,
+    "ceiling_gain": lambda c: _gain(c, c.bounds.ceiling) if c.bounds else None,
+    "follower_at_least": lambda c: c.bounds.follower_at_least if c.bounds else None,
+}
+CERTIFIED = _OF_ATTACK | _OF_BOUNDS
+MEASURES = (*CERTIFIED, *FIGURES)
+
+
+@dataclass(frozen=True)
+class Job:
+    """What all points share. A point's own values take the place of these."""
+
+    instance: Instance
+    measures: tuple[str, ...]
+    leader: str
+    follower: str
+    settings: Mapping[str, Fraction]
+    seeds: range
+    until_dominant: bool
+    history_means: tuple[Fraction, ...]
+
+    @property
+    def simulates(self) -> bool:
+        return any(measure in FIGURES for measure in self.measures)
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        ends = ("", "_low", "_high") if len(self.seeds) > 1 else ("",)
+        names = (m + end for m in self.measures for end in (ends if m in FIGURES else ("",)))
+        return (*names, "note")
+
+    def instance_at(self, point: Point) -> Instance:
+        instance = instance_at(self.instance, point, self.history_means)
+        _ = instance.rounds, instance.learner
+        return instance
+
+
+# Neighbouring points often differ only in their players.
+@lru_cache(maxsize=8)
+def _certificate(instance: Instance, leaders: frozenset[str]) -> Certificate:
+    return certificate_for(instance, leaders, silent)
+
+
+def _outward(measure: str, cell: Cell) -> Cell:
+    """Rounded so that it stays true as a bound."""
+    if not isinstance(cell, Fraction) or cell.denominator == 1:
+        return cell
+    rounding = ROUND_CEILING if measure.startswith("ceiling") else ROUND_FLOOR
+    return Fraction(to_decimal(cell, _DIGITS, rounding))
+
+
+def _certified(job: Job, point: Point, cells: dict[str, Cell]) -> None:
+    wanted = [measure for measure in job.measures if measure in CERTIFIED]
+    if not wanted:
+        return
+    if point.get("follower", job.follower) != "ucb":
+        raise InputError("certified figures are about ucb alone")
+    # The certificate of a steering leader is the one with bounds.
+    needs = "steer" if any(measure in _OF_BOUNDS for measure in wanted) else "trap"
+    certificate = _certificate(job.instance_at(point), frozenset([needs]))
+    cells.update(
+        {measure: _outward(measure, CERTIFIED[measure](certificate)) for measure in wanted}
+    )
+    if any(cells[measure] is None for measure in wanted):
+        is_none = certificate.scope == "none_admissible"
+        raise InputError("no admissible attack" if is_none else "`certify check` says what is open")
+
+
+def _simulated(job: Job, point: Point, cells: dict[str, Cell]) -> None:
+    if not job.simulates:
+        return
+    instance = job.instance_at(point)
+    check_simulable(instance, len(job.seeds))
+    leader, kind = str(point.get("leader", job.leader)), str(point.get("follower", job.follower))
+    given = {**job.settings, **point}
+    follower = Follower(kind, {k: Fraction(given[k]) for k in PARAMETERS[kind] if k in given})
+    certificate = _certificate(instance, frozenset([leader]))
+    player = BuiltIn(Match(instance, plan_for(leader, certificate, job.until_dominant)), follower)
+    simulation = outcome(player, play_all([player], job.seeds, 1, silent)[0], certificate)
+    for figure in FIGURES:
+        if mean := simulation.mean(figure):
+            cells.update(
+                {figure: mean.mean, f"{figure}_low": mean.low, f"{figure}_high": mean.high}
+            )
+
+
+def measure(point: Point, job: Job) -> tuple[Cell, ...]:
+    """A cell for each of the job's columns. What cannot be had is empty, and the note says why."""
+    cells: dict[str, Cell] = {}
+    notes: dict[str, None] = {}
+    for part in (_certified, _simulated):
+        try:
+            part(job, point, cells)
+        except (InputError, Undecided) as error:
+            notes[str(error)] = None
+    cells["note"] = "; ".join(notes) or None
+    return tuple(cells.get(column) for column in job.columns)
