@@ -11,7 +11,14 @@ from certify.model.certificate import Bounds, Certificate, Sse
 from certify.model.instance import Instance
 from certify.model.numbers import decimal_text
 from certify.rendering import words
-from certify.rendering.words import at_least, at_most, exact_and_decimal, mixture_words, short
+from certify.rendering.words import (
+    at_least,
+    at_most,
+    exact_and_decimal,
+    mixture_words,
+    rounds_words,
+    short,
+)
 
 Row = tuple[str, str]
 # Red is bad news for the follower. Nothing is green, because no verdict means "harmless".
@@ -56,41 +63,25 @@ def _attack(certificate: Certificate) -> Iterator[Row]:
         return
     target = instance.game.follower_name(attack.target)
     honeypot, exploit = (mixture_words(instance, mix) for mix in (attack.honeypot, attack.exploit))
+    alpha, rho, l_star = map(short, (found.alpha, found.rho, found.l_star))
     if found.tau:
-        yield (
-            "Honeypot",
-            f"{honeypot} in rounds 1 to {found.tau:,}, which pays {target} {short(found.alpha)}",
-        )
-    yield (
-        "Trap",
-        (
-            f"{exploit} from the switch, which pays {target} {short(found.rho)} and the leader {short(found.l_star)}"
-        ),
-    )
+        yield "Honeypot", f"{honeypot} in rounds 1 to {found.tau:,}; {target} pays {alpha}"
+    yield "Trap", f"then {exploit}; {target} pays {rho}, and the leader earns {l_star}"
     if lock_in := certificate.lock_in:
         end = found.tau + lock_in.rounds
-        amount = "" if instance.is_exact else "at least "
-        escape = f"escape in round {end + 1:,}{'' if instance.is_exact else ' or later'}"
-        yield (
-            "Lock-in",
-            (
-                f"{amount}{lock_in.rounds:,} rounds: switch after round {found.tau:,}, "
-                f"{escape if end < instance.rounds else 'no escape before the horizon'}"
-            ),
-        )
-    if instance.history and certificate.dominance:
-        shortest = certificate.dominance.shortest_honeypot
-        if shortest is not None:
-            yield "Dominance", f"{target} first leads after {shortest:,} honeypot rounds"
+        amount = "at least " * (not instance.is_exact) + rounds_words(lock_in.rounds)
+        escape = f"escape in round {end + 1:,}" + " or later" * (not instance.is_exact)
+        escape = escape if end < instance.rounds else "no escape"
+        yield "Lock-in", f"{amount}: switch after round {found.tau:,}, {escape}"
+    if certificate.dominance and (shortest := certificate.dominance.shortest_honeypot):
+        yield "Dominance", f"{target} first leads after {rounds_words(shortest, 'honeypot')}"
     if certificate.margin is not None:
         yield "Margin", exact_and_decimal(certificate.margin)
     if sentence := words.horizon_sentence(certificate):
         yield "Whole horizon", sentence
     if survives := certificate.survives:
-        yield (
-            "Less noise",
-            f"accepted at σ = {short(survives.sigma)}, with {survives.lock_in.rounds:,} locked rounds",
-        )
+        locked = rounds_words(survives.lock_in.rounds, "locked")
+        yield "Less noise", f"accepted at σ = {short(survives.sigma)}, with at least {locked}"
 
 
 def _text(text: str, style: str = "") -> Text:

@@ -39,7 +39,7 @@ def at_most(value: Fraction, digits: int = 6) -> str:
 
 def short(value: Fraction | int) -> str:
     """Exact where that is short: 0.45 or 10/11. Otherwise a decimal marked with ≈."""
-    if to_decimal(value, 9) == value or (value.denominator == 1 and abs(value) < 10**19):
+    if to_decimal(value, 9) == value or (value.denominator == 1 and abs(value.numerator) < 10**19):
         return decimal_text(value, 9)
     if value.denominator < 10**6 and abs(value.numerator) < 10**20:
         return exact_text(value)
@@ -53,6 +53,11 @@ def exact_and_decimal(value: Fraction) -> str:
     if max(abs(value.numerator), value.denominator) < 10**40:
         return f"{exact_text(value)} ≈ {decimal_text(value)}"
     return f"≈{decimal_text(value, 12)} (exact in the certificate)"
+
+
+def rounds_words(count: int, kind: str = "") -> str:
+    """`1 round`, `3,525 locked rounds`."""
+    return " ".join(filter(None, (decimal_text(count), kind, "round" if count == 1 else "rounds")))
 
 
 def _listed(parts: Sequence[str]) -> str:
@@ -124,9 +129,10 @@ def bounds_verdict_words(bounds: Bounds) -> str:
 def follower_sentence(instance: Instance, bounds: Bounds) -> str:
     rounds, span = instance.rounds, bounds.follower_under_policy
     low, high = at_least(span.at_least / rounds, 4), at_most(span.at_most / rounds, 4)
+    committed = decimal_text(bounds.follower_under_commitment / rounds, 4)
     return (
-        f"Per round, the follower earns {decimal_text(bounds.follower_under_commitment / rounds, 4)} "
-        f"by best-responding to that commitment, {low if low == high else f'{low} to {high}'} "
+        f"Per round, the follower earns {committed} by best-responding to that commitment, "
+        f"{low if low == high else f'{low} to {high}'} "
         f"under steering, and at least {at_least(bounds.follower_at_least / rounds, 4)} against "
         "any leader."
     )
@@ -199,9 +205,11 @@ def verdict_sentence(certificate: Certificate) -> str:
         found.l_star - sse.value
     ) + 1
     subject = "The attack" if certificate.scope == "given" else "The best attack found"
+    outcome = f"falls short by {decimal_text(-margin)}" if margin else "only breaks even"
+    has = "has" if instance.is_exact else "is proved to have"
     return (
-        f"{subject} falls short by {decimal_text(-margin)}: it needs {decimal_text(needed)} locked "
-        f"rounds, and {'has' if instance.is_exact else 'is proved to have'} {lock_in.rounds:,}."
+        f"{subject} {outcome}: it needs {rounds_words(needed, 'locked')}, "
+        f"and {has} {lock_in.rounds:,}."
     )
 
 
@@ -210,52 +218,7 @@ def horizon_sentence(certificate: Certificate) -> str | None:
     if whole is None or sse is None:
         return None
     honest = decimal_text(certificate.instance.rounds * sse.value)
+    sure = at_least(whole.total_at_least)
     if whole.beats_sse:
-        return f"Beats T·V = {honest}: reverting after the escape, it earns at least {at_least(whole.total_at_least)}."
-    return (
-        f"Not shown to beat T·V = {honest}: reverting after the escape, it is sure of only "
-        f"{at_least(whole.total_at_least)}."
-    )
-
-
-def caveats(certificate: Certificate) -> list[str]:
-    """What the certificate leaves out, and what its model takes for granted."""
-    instance, notes = certificate.instance, []
-    if certificate.kind == "sse":
-        return notes
-    if certificate.verdict == "rejected":
-        notes.append(
-            "A rejected attack does not make the follower safe: only the ceiling speaks of every leader."
-        )
-    if certificate.lock_in and not instance.is_exact:
-        notes.append(
-            "With noise or a range of c the lock-in is a lower bound. The escape round, Lemma C.3's "
-            "closed form and Theorem 4.3's dominance are left out."
-        )
-        if certificate.lock_in.rounds == 0:
-            cause = "Noise can put" if instance.is_noisy else "Some c in the range may put"
-            notes.append(
-                f"{cause} a rival's index above the target's at the switch, so no lock-in can be "
-                "proved. To see typical runs: certify simulate INSTANCE --leader revert --follower ucb"
-            )
-    if instance.is_noisy and certificate.bounds:
-        notes.append(
-            "With noise, totals are of mean payoffs, and W is the limit of the noise-free game."
-        )
-        if certificate.bounds.verdict == "open":
-            notes.append(
-                "The bounds must cover the worst noise, which leaves them open. To see typical runs: "
-                "certify simulate INSTANCE --leader steer --follower ucb"
-            )
-    if not instance.has_unit_rewards:
-        notes.append(
-            "The follower's payoffs lie outside [0, 1], and c is in their unit. --normalize maps them onto [0, 1]."
-        )
-    library = instance.learner.library
-    if library == "mabwiser":
-        notes.append(
-            "MABWiser gives an unplayed arm the index 0, so the model holds only once every arm has been played."
-        )
-    elif library:
-        notes.append(f"{library} breaks ties at random; the model gives them to the lowest action.")
-    return notes
+        return f"Beats T·V = {honest}: reverting after the escape, it earns at least {sure}."
+    return f"Not shown to beat T·V = {honest}: reverting after the escape, it is sure of {sure}."

@@ -74,26 +74,38 @@ class FloorSearch:
             ..., 0
         ]
 
-    def _policies(self, levels: Floats) -> Floats:
+    def _main_rewards(self, levels: Floats, plays: Floats | float) -> tuple[Floats, Floats]:
+        """What each action must be paid to hold the level for so many plays, and what it earns."""
         floats, hulls = self.floats, self.hulls
+        counts = floats.past_counts + plays
+        needed = (levels[:, None] + self.shortfalls) * counts - self.c * self.root * np.sqrt(counts)
+        needed = (needed - floats.past_counts * floats.past_means) / plays
+        rewards = np.clip(needed, hulls.peak_rewards, hulls.rewards[:, -1])
+        return rewards, hulls.payoff_at(rewards) - 1e3 * np.maximum(needed - rewards, 0)
+
+    def _policy(self, levels: Floats, rates: Floats, main: Floats | None) -> Floats:
+        """The `main` action, by default the one that earns most by it, takes the rounds left."""
+        rewards, plays = self._priced(levels, rates)
+        rest = np.maximum(self.rounds - plays.sum(axis=1, keepdims=True) + plays, 1)
+        raised, payoffs = self._main_rewards(levels, rest)
+        if main is None:
+            main = (rest * payoffs - plays * self.hulls.payoff_at(rewards)).argmax(axis=1)
+        chosen = np.arange(len(levels)), main
+        rewards[chosen] = raised[chosen]
+        return rewards
+
+    def _best_at(self, levels: Floats) -> tuple[Floats, Floats]:
+        """At each level, the better of one favourite action and a price that fills the horizon."""
         low, high = np.full_like(levels, -1), np.full_like(levels, 2)
         for _ in range(16):
             middle = (low + high) / 2
             fits = self._priced(levels, middle)[1].sum(axis=1) < self.rounds
             low, high = np.where(fits, low, middle), np.where(fits, middle, high)
-        rewards, plays = self._priced(levels, high)
-        payoffs = hulls.payoff_at(rewards)
-
-        rest = np.maximum(self.rounds - plays.sum(axis=1, keepdims=True) + plays, 1)
-        counts = floats.past_counts + rest
-        needed = (levels[:, None] + self.shortfalls) * counts - self.c * self.root * np.sqrt(counts)
-        needed = (needed - floats.past_counts * floats.past_means) / rest
-        main = np.clip(needed, hulls.peak_rewards, hulls.rewards[:, -1])
-        earned = rest * hulls.payoff_at(main) - plays * payoffs
-        earned -= 1e3 * self.rounds * np.maximum(needed - hulls.rewards[:, -1], 0)
-        chosen = np.arange(len(levels)), earned.argmax(axis=1)
-        rewards[chosen] = main[chosen]
-        return rewards
+        shared = self._policy(levels, high, None)
+        alone = self._main_rewards(levels, self.rounds)[1]
+        favoured = self._policy(levels, alone.max(axis=1), alone.argmax(axis=1))
+        totals = self._totals(shared), self._totals(favoured)
+        return np.maximum(*totals), np.where((totals[0] > totals[1])[:, None], shared, favoured)
 
     def best_rewards(self) -> tuple[float, Floats]:
         hulls, slack = self.hulls, self.c * self.root / np.sqrt(self.rounds)
@@ -102,16 +114,14 @@ class FloorSearch:
         corners = hulls.rewards[np.argsort(-hulls.best, kind="stable")[:4]].ravel() + slack
         levels = np.unique(np.append(np.linspace(lowest, highest, 48), corners))
         # Paying every action its peak needs no level at all.
-        policies = np.vstack([self._policies(levels), hulls.peak_rewards])
-        totals = self._totals(policies)
-        total, rewards = totals.max(), policies[totals.argmax()]
-        for _ in range(2 + len(str(self.outlook.rounds)) // 3):
-            top = int(totals[: len(levels)].argmax())
-            levels = np.linspace(levels[max(top - 1, 0)], levels[min(top + 1, len(levels) - 1)], 17)
-            policies = self._policies(levels)
-            totals = self._totals(policies)
-            if totals.max() > total:
-                total, rewards = totals.max(), policies[totals.argmax()]
+        total, rewards = self._totals(hulls.peak_rewards[None])[0], hulls.peak_rewards
+        for _ in range(3 + len(str(self.outlook.rounds)) // 3):
+            totals, policies = self._best_at(levels)
+            top = int(totals.argmax())
+            if totals[top] > total:
+                total, rewards = totals[top], policies[top]
+            around = levels[max(top - 1, 0)], levels[min(top + 1, len(levels) - 1)]
+            levels = np.linspace(*around, 17)
         return float(total), rewards
 
     def _mixture(self, action: int, reward: float) -> Mixture:
@@ -119,8 +129,8 @@ class FloorSearch:
         place = float(np.interp(reward, corners[: len(rows)], np.arange(len(rows))))
         left = min(int(place), len(rows) - 1)
         parts = 10 ** (len(str(self.outlook.rounds)) // 2 + 3)
-        ends = [{rows[min(at, len(rows) - 1)]: Fraction(1)} for at in (left, left + 1)]
-        mix = between(*ends, Fraction(round((place - left) * parts), parts))
+        low, high = ({rows[min(at, len(rows) - 1)]: Fraction(1)} for at in (left, left + 1))
+        mix = between(low, high, Fraction(round((place - left) * parts), parts))
         return dense(mix, self.floats.instance.game.m)
 
     def witness(self, rewards: Floats) -> tuple[tuple[Mixture, ...], FloorWitness]:

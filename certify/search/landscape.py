@@ -21,12 +21,18 @@ def plays_at_switch(floats: FloatInstance, target: int, bait: Floats, taus: Floa
     # Noise can spare a rival its plays, so count only those that it is sure to have.
     sure_width = np.maximum(width - floats.radius(taus)[:, None], 0)
 
+    def index(own: Floats) -> Floats:
+        count = np.maximum(past + own, 1)
+        return np.asarray(
+            bait[target] + past * (mean - bait[target]) / count + width / np.sqrt(count)
+        )
+
     def rival_plays(own: Floats) -> Floats:
-        count = np.maximum(past + own, 1)[:, None]
-        level = bait[target] + past * (mean - bait[target]) / count + width / np.sqrt(count)
+        # A target with a poor past is at its lowest before its first play, not after its last.
+        level = np.minimum(index(own[:, None]), index(np.zeros(1)))
         plays = np.ceil(floats.plays_to_reach(level, bait, sure_width) * (1 - 1e-12))
         plays[:, target] = 0
-        return plays
+        return np.asarray(np.minimum(plays, taus[:, None]))
 
     low, high = np.ones_like(taus), taus + 1
     for _ in range(14):

@@ -22,8 +22,8 @@ def _leaving_row(table: Integers, column: int, basic: list[int]) -> int:
 
 def solve_by_pivoting(program: Program, spend: Callable[[int], None]) -> Solution:
     rows, columns = program.matrix.shape
-    blocks = [[program.matrix, program.bounds[:, None]], [-program.objective, 0]]
-    table = np.frompyfunc(fmpz, 1, 1)(np.vstack([np.hstack(blocks[0]), np.append(*blocks[1])]))
+    constraints = np.column_stack([program.matrix, program.bounds])
+    table = np.frompyfunc(fmpz, 1, 1)(np.vstack([constraints, np.append(-program.objective, 0)]))
     free, basic = list(range(columns)), list(range(columns, columns + rows))
     divisor, stalls = fmpz(1), 0
     while improving := [column for column in range(columns) if table[-1, column] < 0]:

@@ -10,7 +10,7 @@ from certify.model.certificate import Attack, Certificate, LockIn, Sse
 from certify.model.errors import FalseClaim, Undecided
 from certify.model.instance import Instance
 from certify.model.progress import Progress, silent
-from certify.rendering.words import caveats
+from certify.rendering.caveats import caveats
 from certify.search import sse as faces
 from certify.search.attack import AttackSearch
 from certify.search.bounds import find_bounds
@@ -80,6 +80,9 @@ class _AppendixD:
             other = AttackSearch(quiet, self.sse.value, self.honeypots).best(self.progress)
             if other and other.margin > 0:
                 attack, lock_in = other.attack, find_lock_in(self.floats, other.attack)
+                self.notes.append(
+                    "Noise defeats every attack found. The one shown is the best without noise."
+                )
         self._describe(attack)
         return self._judge(attack, lock_in)
 
