@@ -1,0 +1,54 @@
+"""Find the statements in proofs/, and run their proofs."""
+
+import pkgutil
+import re
+from difflib import get_close_matches
+from importlib import import_module
+
+from certify.model.errors import InputError
+from certify.model.progress import Progress, silent
+from certify.symbolic.statement import Outcome, Statement
+
+_PACKAGE = "certify.proofs"  # mapped from proofs/ at install time, so never imported statically
+
+
+def _place(statement: Statement) -> tuple[bool, str, str]:
+    """The papers' numbered statements come first, in the order of their numbers."""
+    number = re.search(r"\b[a-z\d]\.\d+$", statement.name)
+    return number is None, statement.source, number[0] if number else statement.name
+
+
+def statements() -> list[Statement]:
+    modules = pkgutil.iter_modules(import_module(_PACKAGE).__path__, f"{_PACKAGE}.")
+    found = {
+        value
+        for module in modules
+        for value in vars(import_module(module.name)).values()
+        if isinstance(value, Statement)
+    }
+    return sorted(found, key=_place)
+
+
+def _key(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.lower())
+
+
+def _named(name: str, known: list[Statement]) -> Statement:
+    """`Theorem 5.1`, `theorem-5.1` and `5.1` all name one statement."""
+    exact = [s for s in known if _key(name) == _key(s.name)]
+    matches = exact or [s for s in known if _key(name) == _key(s.name.rpartition("-")[2])]
+    if len(matches) == 1:
+        return matches[0]
+    close = [s.name for s in matches] or get_close_matches(name.lower(), [s.name for s in known])
+    hint = f"did you mean {' or '.join(close)}?" if close else "`certify prove` lists them"
+    raise InputError(f"no single statement is called {name[:60]!r}; {hint}")
+
+
+def prove_statements(name: str | None = None, progress: Progress = silent) -> list[Outcome]:
+    """Every statement, or the one named. A proof that does not go through has status `failed`."""
+    chosen = statements() if name is None else [_named(name, statements())]
+    outcomes = []
+    for done, statement in enumerate(chosen):
+        progress("proving", done, len(chosen))
+        outcomes.append(statement.check())
+    return outcomes
