@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
 from itertools import islice
+from unicodedata import normalize
 
 from certify.formats.csv_rows import Sheet, unguarded
 from certify.formats.numbers import quoted
@@ -76,7 +77,7 @@ class Columns:
                 line, f"arm: write a number, or a name of up to {limits.LOG_NAME} letters"
             )
         whole = _WHOLE.fullmatch(cell)
-        return Arm(whole[1] if whole else unguarded(cell))
+        return Arm(whole[1] if whole else normalize("NFC", unguarded(cell)))
 
     def pulled(self, line: int, cells: list[str]) -> bool:
         cell = cells[self._pulled].lower()

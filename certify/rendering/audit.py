@@ -1,12 +1,12 @@
 """An audit's claims in words. Every number is rounded to the side on which it stays true."""
 
-from decimal import ROUND_CEILING, ROUND_FLOOR
 from fractions import Fraction
 
 from certify.model.audit import AuditCertificate, Breach, FalseRemoval, Removal, Rules, Survivor
 from certify.model.numbers import decimal_text
-from certify.rendering.page import Block, Bullets, Paragraph, Section, Table, visible
+from certify.rendering.page import Block, Bullets, Paragraph, Section, Table
 from certify.rendering.sections_text import sections_text
+from certify.rendering.words import at_least, at_most, printable
 
 MECHANISMS = {"ggtm": "GGTM", "optgtm": "OptGTM"}
 EXCESS = {"ggtm": "Σv − Σr", "optgtm": "ΣL − Σr"}
@@ -24,12 +24,8 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def at_least(value: Fraction) -> str:
-    return decimal_text(value, 6, ROUND_FLOOR)
-
-
 def chance_text(value: Fraction) -> str:
-    return decimal_text(value, 3, ROUND_CEILING)
+    return at_most(value, 3)
 
 
 def setting(certificate: AuditCertificate) -> str:
@@ -160,4 +156,4 @@ def proved_lines(certificate: AuditCertificate) -> list[str]:
         lines.append(false_removal_text(certificate.false_removal, rules))
     if certificate.traces is not None:
         lines.append(f"Each point of the traces encloses {EXCESS[rules.mechanism]}.")
-    return [visible(line) for line in lines]
+    return [printable(line) for line in lines]
