@@ -8,7 +8,6 @@ import typer
 
 from certify.cli.exits import Exit
 from certify.cli.options import (
-    NORMALIZED,
     C,
     FollowerPayoffs,
     HoneypotRounds,
@@ -23,6 +22,7 @@ from certify.cli.options import (
 from certify.cli.progress import shown_progress
 from certify.formats.certificate import certificate_to_data, json_text
 from certify.formats.files import write_text
+from certify.formats.normalize import NORMALIZED
 
 if TYPE_CHECKING:
     from certify.workflows.check import Checked

@@ -37,7 +37,6 @@ Log = Annotated[
     Path | None,
     typer.Option(metavar="CSV", help="For an audit's certificate: the log it is about."),
 ]
-NORMALIZED = "The follower's payoffs were mapped onto [0, 1], and c is read in that unit."
 
 
 def flag_node(name: str, text: str) -> Node:

@@ -1,6 +1,7 @@
 """A certificate in a file of its own, or inside a report."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -42,6 +43,17 @@ def _extracted(report: str) -> str:
 
 def is_report(path: Path) -> bool:
     return path.suffix.lower() in (".html", ".htm", ".md")
+
+
+def stored_certificate(path: Path) -> object | None:
+    """Its JSON value, or None for a file that is not meant as a certificate."""
+    if is_report(path):
+        return read_stored(path).data
+    text = read_text(path, limits.CERTIFICATE_BYTES) if path.is_file() else ""
+    with suppress(InputError):
+        data = parse_json(text)
+        return data if isinstance(data, dict) and "format" in data else None
+    return None
 
 
 def read_stored(path: Path) -> Stored:

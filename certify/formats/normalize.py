@@ -8,6 +8,8 @@ from certify.model.game import Game, Matrix
 from certify.model.instance import AttackKeys, History, Noise
 from certify.model.security import Security, Stakes
 
+NORMALIZED = "The follower's payoffs were mapped onto [0, 1], and c is read in that unit."
+
 
 @dataclass(frozen=True)
 class Rescaling:

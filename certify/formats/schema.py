@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 from certify.formats.certificate import FORMAT
 from certify.formats.codec import EXACT_NUMBER, field_types, without_none
 from certify.formats.schema_instance import Schema, array, instance_definitions, record, ref
+from certify.model.audit import Arm, AuditCertificate
 from certify.model.certificate import Certificate
 from certify.model.instance import Instance
 
@@ -48,10 +49,11 @@ def _certificate() -> Schema:
         int: ref("whole"),
         bool: {"type": "boolean"},
         str: {"type": "string"},
+        Arm: {"type": ["integer", "string"]},
         Instance: ref("instance") | {"properties": {"game": False}},
     }
     kinds = []
-    for kind in (Certificate,):
+    for kind in (Certificate, AuditCertificate):
         kinds.append(_schema_of(kind, special, definitions))
         top = definitions[kind.__name__]
         top["properties"] = {"format": {"const": FORMAT}} | top["properties"]

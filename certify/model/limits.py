@@ -46,3 +46,7 @@ PIVOT_WORK = 5 * 10**9
 FLOAT_WORK = 5 * 10**7
 HONEYPOT_WORK = 2 * 10**6
 LOG_INVERSE_DIGITS = 20_000
+
+# Past one of these, a report's plot shows less.
+PLOT_ROUNDS = 2 * 10**6
+PLOT_COMPARISONS = 30_000

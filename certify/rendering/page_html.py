@@ -1,13 +1,15 @@
 """A page as one HTML file, which runs no script and fetches nothing."""
 
 from base64 import b64encode
+from collections.abc import Sequence
 from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from certify.formats.embedded import HTML_MARKS, embedded
-from certify.rendering.page import Page, Plot, visible
+from certify.rendering.page import Page, Plot
+from certify.rendering.words import printable
 
 
 def _image(plot: Plot) -> str:
@@ -25,7 +27,7 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
-        finalize=lambda value: visible(value) if type(value) is str else value,
+        finalize=lambda value: printable(value) if type(value) is str else value,
     )
     environment.filters |= {"kind": lambda block: type(block).__name__, "image": _image}
     return environment
@@ -34,3 +36,8 @@ def _templates() -> Environment:
 def page_html(page: Page) -> str:
     certificate = Markup(embedded(page.certificate_json, HTML_MARKS))
     return _templates().get_template("page.html").render(page=page, certificate=certificate)
+
+
+def card_html(page: Page, notes: Sequence[str]) -> str:
+    """The head of a page, for a notebook."""
+    return _templates().get_template("card.html").render(page=page, notes=notes)

@@ -5,14 +5,15 @@ from collections.abc import Sequence
 from urllib.parse import quote
 
 from certify.formats.embedded import MARKDOWN_MARKS, embedded
-from certify.rendering.page import Block, Bullets, Claim, Command, Page, Paragraph, Table, visible
+from certify.rendering.page import Block, Bullets, Claim, Command, Page, Paragraph, Table
+from certify.rendering.words import printable
 
 # Markup, GitHub's mathematics, links and emoji, and what would open a list.
 _SPECIAL = re.compile(r"[\\`*_\[\]<>|$&~#@]|:(?=\S)|(?<=www)\.|^[-+=]|(?<=[0-9])[.)](?= )")
 
 
 def _text(text: str) -> str:
-    return _SPECIAL.sub(r"\\\g<0>", visible(text).strip())
+    return _SPECIAL.sub(r"\\\g<0>", printable(text).strip())
 
 
 def _table(header: Sequence[str], rows: Sequence[Sequence[str]], numeric: bool) -> str:
@@ -27,7 +28,7 @@ def _paragraphs(block: Block, images: str) -> list[str]:
     if isinstance(block, Bullets):
         return ["\n".join(f"- {_text(item)}" for item in block.items)]
     if isinstance(block, Command):
-        return ["<!-- -->", f"    {visible(block.text)}"]
+        return ["<!-- -->", f"    {printable(block.text)}"]
     if isinstance(block, Table):
         return [_text(block.caption), _table(block.header, block.rows, block.numeric)]
     if isinstance(block, Claim):

@@ -10,12 +10,15 @@ from typing import Any
 
 import matplotlib
 from matplotlib import font_manager
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 from matplotlib.text import Text
+from matplotlib.ticker import MaxNLocator
 
 from certify.formats.files import replacing
 from certify.model.errors import InputError
+from certify.rendering.words import printable
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 BLUE, RED, GREEN, ORANGE = "#0072b2", "#d55e00", "#009e73", "#e69f00"
@@ -63,10 +66,24 @@ def _style() -> dict[Any, Any]:
 
 def label(name: str, most: int = 40) -> str:
     """A user's text, safe for a title, an axis or a legend."""
-    shown = "".join(c if c.isprintable() else repr(c)[1:-1] for c in name)
+    shown = printable(name)
     shown = shown if len(shown) <= most else shown[: most - 1] + "…"
     # A legend drops a label that starts with an underscore.
     return ("\u200b" if shown.startswith("_") else "") + shown.replace("$", r"\$")
+
+
+def round_ticks(axis: Axis, most: int) -> None:
+    """Few and short: 200k, 1.5M, 1e18."""
+
+    def text(value: float, _: object) -> str:
+        for size, suffix in ((1e9, ""), (1e6, "M"), (1e3, "k")):
+            if abs(value) >= size:
+                short = f"{value / size:g}{suffix}" if suffix else f"{value:.4g}"
+                return short.replace("e+0", "e").replace("e+", "e").replace("-", "−")
+        return f"{value:g}".replace("-", "−")
+
+    axis.set_major_locator(MaxNLocator(most, steps=[1, 2, 2.5, 5, 10]))
+    axis.set_major_formatter(text)
 
 
 @contextmanager

@@ -5,19 +5,24 @@ from collections.abc import Iterable
 
 from rich.cells import cell_len
 
-from certify.rendering.page import Block, Bullets, Command, Paragraph, Section, Table, visible
+from certify.rendering.page import Block, Bullets, Command, Paragraph, Section, Table
+from certify.rendering.words import printable
 
 _WIDTH = 96
 
 
 def _wrapped(text: str, first: str = "  ", rest: str = "  ") -> list[str]:
     return textwrap.wrap(
-        visible(text), _WIDTH, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False
+        printable(text),
+        _WIDTH,
+        initial_indent=first,
+        subsequent_indent=rest,
+        break_on_hyphens=False,
     )
 
 
 def _table(table: Table) -> list[str]:
-    rows = [[visible(cell) for cell in row] for row in (table.header, *table.rows)]
+    rows = [[printable(cell) for cell in row] for row in (table.header, *table.rows)]
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
 
     def padded(cell: str, column: int) -> str:
@@ -34,7 +39,7 @@ def _lines(block: Block) -> list[str]:
     if isinstance(block, Bullets):
         return [line for item in block.items for line in _wrapped(item, "  - ", "    ")]
     if isinstance(block, Command):
-        return ["    " + visible(block.text)]
+        return ["    " + printable(block.text)]
     return _table(block) if isinstance(block, Table) else []
 
 
@@ -43,5 +48,5 @@ def sections_text(sections: Iterable[Section]) -> str:
     parts = []
     for section in sections:
         blocks = filter(None, ("\n".join(_lines(block)) for block in section.blocks))
-        parts.append(visible(section.title) + "\n" + "\n\n".join(blocks))
+        parts.append(printable(section.title) + "\n" + "\n\n".join(blocks))
     return "\n\n".join(parts)

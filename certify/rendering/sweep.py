@@ -7,9 +7,8 @@ from pathlib import Path
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import ListedColormap, LogNorm, Normalize, TwoSlopeNorm
-from matplotlib.patches import Patch
-from matplotlib.ticker import MaxNLocator
+from matplotlib.colors import ListedColormap, LogNorm, Normalize, SymLogNorm
+from matplotlib.ticker import MaxNLocator, NullFormatter
 
 from certify.formats.csv_rows import Cell
 from certify.model.numbers import decimal_text
@@ -36,7 +35,7 @@ _TITLES = {
     "escape_round": "Escape round",
     "index_gap": "Index gap at the switch",
 }
-_AXIS_TITLES = {"noise": "noise σ", "history": "history: past plays of each action"}
+_AXIS_TITLES = {"noise": "noise σ", "history": "past plays of each action"}
 _SIGNED = ("margin", "gain", "floor_gain", "ceiling_gain", "index_gap")
 # Red is the leader's win throughout.
 _VERDICTS = {
@@ -105,8 +104,12 @@ def _curve(axes: Axes, sweep: Sweep, measure: str) -> None:
             axes.axhline(0, color=INK, linewidth=0.8)
         elif _is_wide(y):
             axes.set_yscale("log")
+    # Every panel spans the whole axis, even where its figure is missing.
+    axes.update_datalim([(x[0], 0), (x[-1], 0)], updatey=False)
+    axes.autoscale_view()
     if not is_named and _is_wide(x):
         axes.set_xscale("log")
+        axes.xaxis.set_minor_formatter(NullFormatter())
     elif not is_named:
         axes.xaxis.set_major_locator(MaxNLocator(5))
     _name_axis(axes, "x", sweep.axes[0], cells if is_named else None)
@@ -121,8 +124,26 @@ def _outline_gain(axes: Axes, grid: np.ndarray) -> None:
     axes.hlines(rows + 0.5, columns - 0.5, columns + 0.5, color=INK, linewidth=1.5)
 
 
+def _colours(measure: str, values: np.ndarray) -> tuple[str, Normalize]:
+    low, high = values.min(), values.max()
+    if measure in _SIGNED and low <= 0 <= high:
+        reach = max(-low, high) or 1.0
+        # Small margins on either side of the boundary must not wash out beside large ones.
+        if _is_wide(np.abs(values[values != 0])):
+            return "RdBu_r", SymLogNorm(reach / 1000, vmin=-reach, vmax=reach)
+        return "RdBu_r", Normalize(-reach, reach)
+    if measure in _SIGNED:
+        return "Reds" if low > 0 else "Blues_r", Normalize(low, high)
+    return "viridis", (LogNorm if _is_wide(values) else Normalize)(low, high)
+
+
+def _ordered(cells: list[Cell]) -> list[Cell]:
+    distinct = list(dict.fromkeys(cells))
+    return distinct if any(isinstance(c, str) for c in distinct) else sorted(distinct, key=_number)
+
+
 def _phases(axes: Axes, sweep: Sweep, measure: str) -> None:
-    across, up = (list(dict.fromkeys(_column(sweep, axis))) for axis in sweep.axes)
+    across, up = (_ordered(_column(sweep, axis)) for axis in sweep.axes)
     grid = np.full((len(up), len(across)), nan)
     rows, columns = ({cell: place for place, cell in enumerate(cells)} for cells in (up, across))
     for row, height in zip(sweep.rows, _heights(sweep, measure), strict=True):
@@ -130,18 +151,15 @@ def _phases(axes: Axes, sweep: Sweep, measure: str) -> None:
     axes.grid(False)
     image = axes.imshow(grid, origin="lower", aspect="auto", interpolation="nearest")
     if measure in _VERDICTS:
-        colours = _VERDICTS[measure]
-        image.set(cmap=ListedColormap(list(colours.values())), norm=Normalize(-0.5, 2.5))
-        patches = [Patch(color=colour, label=word) for word, colour in colours.items()]
-        axes.legend(handles=patches[::-1], loc="upper left", bbox_to_anchor=(1, 1), handlelength=1)
+        words = _VERDICTS[measure]
+        image.set(cmap=ListedColormap(list(words.values())), norm=Normalize(-0.5, 2.5))
+        axes.figure.colorbar(image, ax=axes).set_ticks(range(3), labels=list(words))
     elif np.isfinite(grid).any():
-        if measure in _SIGNED:
-            reach = np.nanmax(np.abs(grid)) or 1.0
-            image.set(cmap="RdBu_r", norm=TwoSlopeNorm(0, -reach, reach))
-            _outline_gain(axes, grid)
-        elif _is_wide(grid):
-            image.set_norm(LogNorm(np.nanmin(grid), np.nanmax(grid)))
+        shades, norm = _colours(measure, grid[np.isfinite(grid)])
+        image.set(cmap=shades, norm=norm)
         axes.figure.colorbar(image, ax=axes)
+        if measure in _SIGNED:
+            _outline_gain(axes, grid)
     # Hatching shows through where there is no figure; white would read as zero.
     axes.patch.set(hatch="///", edgecolor="#d1d5db")
     _name_axis(axes, "x", sweep.axes[0], across)

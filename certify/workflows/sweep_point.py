@@ -78,8 +78,17 @@ class Job:
 
 # Neighbouring points often differ only in their players.
 @lru_cache(maxsize=8)
-def _certificate(instance: Instance, leaders: frozenset[str]) -> Certificate:
-    return certificate_for(instance, leaders, silent)
+def _certified_for(instance: Instance, leader: str) -> Certificate:
+    return certificate_for(instance, [leader], silent)
+
+
+def _certificate(job: Job, point: Point) -> Certificate:
+    """One for both kinds of figure. A steering leader's has the bounds, and a trap's the attack."""
+    leader = point.get("leader", job.leader) if job.simulates else "sse"
+    if leader == "steer" or any(measure in _OF_BOUNDS for measure in job.measures):
+        return _certified_for(job.instance_at(point), "steer")
+    traps = leader in ("trap", "revert") or any(measure in _OF_ATTACK for measure in job.measures)
+    return _certified_for(job.instance_at(point), "trap" if traps else "sse")
 
 
 def _outward(measure: str, cell: Cell) -> Cell:
@@ -96,9 +105,7 @@ def _certified(job: Job, point: Point, cells: dict[str, Cell]) -> None:
         return
     if point.get("follower", job.follower) != "ucb":
         raise InputError("certified figures are about ucb alone")
-    # The certificate of a steering leader is the one with bounds.
-    needs = "steer" if any(measure in _OF_BOUNDS for measure in wanted) else "trap"
-    certificate = _certificate(job.instance_at(point), frozenset([needs]))
+    certificate = _certificate(job, point)
     cells.update(
         {measure: _outward(measure, CERTIFIED[measure](certificate)) for measure in wanted}
     )
@@ -115,7 +122,7 @@ def _simulated(job: Job, point: Point, cells: dict[str, Cell]) -> None:
     leader, kind = str(point.get("leader", job.leader)), str(point.get("follower", job.follower))
     given = {**job.settings, **point}
     follower = Follower(kind, {k: Fraction(given[k]) for k in PARAMETERS[kind] if k in given})
-    certificate = _certificate(instance, frozenset([leader]))
+    certificate = _certificate(job, point)
     player = BuiltIn(Match(instance, plan_for(leader, certificate, job.until_dominant)), follower)
     simulation = outcome(player, play_all([player], job.seeds, 1, silent)[0], certificate)
     for figure in FIGURES:

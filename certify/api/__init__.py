@@ -1,0 +1,1 @@
+"""The Python API: thin functions over the workflows. Users import them from `certify`."""

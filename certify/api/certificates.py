@@ -1,0 +1,162 @@
+"""The API's certificates: making, checking, drawing and exporting them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, replace
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, Unpack
+
+from certify.api.inputs import (
+    FilePath,
+    GameLike,
+    Keys,
+    Number,
+    instance_of,
+    node_of,
+    nodes_of,
+    optional_path,
+    path_of,
+)
+from certify.api.results import Audit, Certificate, Result
+from certify.formats.embedded import read_stored, stored_certificate
+from certify.formats.normalize import NORMALIZED
+from certify.model.errors import FalseClaim, InputError
+
+if TYPE_CHECKING:
+    from certify.symbolic.statement import Outcome
+    from certify.workflows.check import Checked
+    from certify.workflows.report import Subject
+
+# A result, the JSON value of one, or the path of a certificate or of a report.
+CertificateLike = Certificate | Audit | Mapping[str, Any] | FilePath
+
+
+def _certificate(checked: "Checked", keys: Keys) -> Certificate:
+    notes = (*checked.notes, NORMALIZED) if keys.get("normalize") else checked.notes
+    return Certificate(replace(checked, notes=notes))
+
+
+def check(game: GameLike, **keys: Unpack[Keys]) -> Certificate:
+    """Does a honeypot-and-trap attack pass Appendix D, and what can any leader get?"""
+    instance = instance_of(game, keys)
+
+    from certify.workflows.check import check_instance
+
+    return _certificate(check_instance(instance), keys)
+
+
+def sse(game: GameLike, **keys: Unpack[Keys]) -> Certificate:
+    """The exact Stackelberg value, and the commitment that reaches it."""
+    instance = instance_of(game, keys, needs_learner=False)
+
+    from certify.workflows.check import solve_sse
+
+    return _certificate(solve_sse(instance), keys)
+
+
+def audit(
+    log: FilePath,
+    *,
+    horizon: Number,
+    mechanism: Literal["ggtm", "optgtm"] | None = None,
+    theta: Sequence[Number] | None = None,
+    radius: Number | None = None,
+    sigma: Number | None = None,
+    theta_norm: Number | None = None,
+    tolerance: Number | None = None,
+) -> Audit:
+    """Which seller must a grim trigger remove, and in which round?"""
+    from certify.workflows.audit import audit_log
+
+    rules = nodes_of(horizon=horizon, mechanism=mechanism, theta=theta, radius=radius)
+    rules |= nodes_of(sigma=sigma, theta_norm=theta_norm, tolerance=tolerance)
+    path = path_of("log", log)
+    return Audit(audit_log(path, rules), path.absolute())
+
+
+def _data(certificate: CertificateLike) -> tuple[object, str]:
+    """A certificate's JSON value, and its name in a message."""
+    if isinstance(certificate, Certificate | Audit):
+        return certificate.data, "certificate"
+    if isinstance(certificate, Mapping):
+        return dict(certificate), "certificate"
+    path = path_of("certificate", certificate)
+    return read_stored(path).data, str(path)
+
+
+def _log(certificate: object, log: FilePath | None) -> Path | None:
+    own = certificate._log if isinstance(certificate, Audit) else None
+    return optional_path("log", log) or own
+
+
+def verify(certificate: CertificateLike, *, log: FilePath | None = None) -> list[str]:
+    """One sentence for each claim proved. Raises FalseClaim if any claim is false.
+
+    Of a report, this checks the embedded certificate, and not the words or plots.
+    """
+    from certify.workflows.verify import verify_data
+
+    return verify_data(*_data(certificate), _log(certificate, log))
+
+
+def _subject(source: Any, log: FilePath | None, keys: Keys) -> "Subject":
+    from certify.workflows.report import CheckedGame, stored_subject
+
+    stored: object = None
+    if isinstance(source, Certificate | Audit) or (
+        isinstance(source, Mapping) and "format" in source
+    ):
+        stored = _data(source)[0]
+    elif isinstance(source, str | PathLike):
+        stored = stored_certificate(path_of("source", source))
+    if stored is None:
+        if log is not None:
+            raise InputError("log: is only for an audit's certificate")
+        return CheckedGame(check(source, **keys)._checked)
+    if keys:
+        raise InputError(f"{next(iter(keys))}: cannot change a certificate; pass the game")
+    name = str(source) if isinstance(source, str | PathLike) else "certificate"
+    notes = source.notes if isinstance(source, Certificate) else ()
+    return stored_subject(stored, name, _log(source, log), notes)
+
+
+def report(
+    *sources: CertificateLike | GameLike,
+    output: FilePath | None = None,
+    figures: FilePath | None = None,
+    log: FilePath | None = None,
+    **keys: Unpack[Keys],
+) -> None:
+    """Write a page (.html or .md) of one game or certificate, or a table (.tex) of several."""
+    from certify.workflows.report import require_outputs, write_report
+
+    path, folder = optional_path("output", output), optional_path("figures", figures)
+    require_outputs(len(sources), path, folder)
+    write_report([_subject(source, log, keys) for source in sources], path, folder)
+
+
+def export(certificate: CertificateLike, *, output: FilePath, to: Literal["coq"] = "coq") -> None:
+    """Write the certificate's claims as Coq theorems."""
+    raise NotImplementedError
+
+
+def _outcomes_data(outcomes: list["Outcome"]) -> dict[str, Any]:
+    return {"statements": [asdict(outcome) for outcome in outcomes]}
+
+
+def _steps_text(outcomes: list["Outcome"]) -> str:
+    from certify.rendering.proofs import steps_text
+
+    return steps_text(outcomes[0])
+
+
+def prove(statement: str | None = None) -> Result:
+    """Run the proofs of every statement, or of one. Raises FalseClaim if a proof fails."""
+    from certify.rendering.proofs import table_text
+    from certify.workflows.prove import prove_statements
+
+    name = None if statement is None else node_of("statement", statement).text()
+    outcomes = prove_statements(name)
+    if failed := [f"{outcome.name}: {outcome.failure}" for outcome in outcomes if outcome.failure]:
+        raise FalseClaim("; ".join(failed))
+    return Result(outcomes, _outcomes_data, table_text if name is None else _steps_text)

@@ -1,0 +1,113 @@
+"""Python values as instances. Whatever is wrong with them is an InputError."""
+
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from os import PathLike
+from pathlib import Path
+from typing import Any, Protocol, TypedDict
+
+from certify.formats.game import led_by
+from certify.formats.instance import instance_from_tree, read_tree
+from certify.formats.instance_data import instance_to_data
+from certify.formats.nfg import StrategicForm, parse_nfg
+from certify.formats.tree import Node, Source, tree_of
+from certify.model.errors import InputError
+from certify.model.instance import Instance
+
+FilePath = str | PathLike[str]
+Number = int | float | str | Fraction | Decimal
+
+
+class NashpyGame(Protocol):
+    @property
+    def payoff_matrices(self) -> Any: ...
+
+
+class GambitGame(Protocol):
+    def to_nfg(self) -> Any: ...
+
+
+# An instance file, a mapping with its keys, the pair of matrices, or a library's game.
+GameLike = FilePath | Mapping[str, Any] | Sequence[Any] | NashpyGame | GambitGame
+
+
+class Keys(TypedDict, total=False):
+    """The commands' flags and the instance's keys. Each overrides what the game says."""
+
+    c: Number | Sequence[Number] | None
+    horizon: Number | None
+    honeypot_rounds: Number | None
+    normalize: bool
+    leading_player: int | str | None
+    follower_payoffs: Any
+    name: str | None
+    leader_actions: Sequence[str] | None
+    follower_actions: Sequence[str] | None
+    ucb: Mapping[str, Any] | None
+    noise: Mapping[str, Any] | str | None
+    history: Mapping[str, Any] | None
+    attack: Mapping[str, Any] | None
+
+
+_GAME = Source("game")
+
+
+def node_of(name: str, value: object) -> Node:
+    return tree_of(value, Source(name))
+
+
+def nodes_of(**values: object) -> dict[str, Node]:
+    return {name: node_of(name, value) for name, value in values.items() if value is not None}
+
+
+def whole(name: str, value: object) -> int:
+    return node_of(name, value).whole()
+
+
+def path_of(name: str, value: object) -> Path:
+    if not isinstance(value, str | PathLike) or "\0" in str(value):
+        raise InputError(f"{name}: must be the path of a file")
+    return Path(value)
+
+
+def optional_path(name: str, value: object) -> Path | None:
+    return None if value is None else path_of(name, value)
+
+
+def _matrices(pair: Any) -> Node:
+    if not hasattr(pair, "__len__") or len(pair) != 2:
+        raise InputError(
+            "game: must be the path of an instance, a mapping with its keys, the pair "
+            "(leader_payoffs, follower_payoffs), or a Nashpy or pygambit game"
+        )
+    return tree_of(dict(zip(("leader_payoffs", "follower_payoffs"), pair, strict=True)), _GAME)
+
+
+def _strategic_form(game: Any) -> StrategicForm:
+    if hasattr(game, "to_nfg"):
+        return parse_nfg(game.to_nfg(), _GAME.name)
+    return StrategicForm(
+        "", ("1", "2"), instance_from_tree(_matrices(game.payoff_matrices), None).game
+    )
+
+
+def instance_of(game: GameLike, keys: Keys, *, needs_learner: bool = True) -> Instance:
+    node_of("arguments", dict.fromkeys(keys)).fields(list(Keys.__annotations__))
+    given = nodes_of(**{key: value for key, value in keys.items() if key != "normalize"})
+    if isinstance(payoffs := keys.get("follower_payoffs"), str | PathLike):
+        given["follower_payoffs"] = node_of("follower_payoffs", Path(payoffs).absolute())
+    folder = Path()
+    if isinstance(game, str | PathLike):
+        path = path_of("game", game)
+        root, folder = read_tree(path, given), path.parent
+    elif isinstance(game, Mapping):
+        root = tree_of(game, _GAME)
+    elif hasattr(game, "to_nfg") or hasattr(game, "payoff_matrices"):
+        form = _strategic_form(game)
+        led = Instance(led_by(form, given.pop("leading_player", None)), form.title or None)
+        root = tree_of(instance_to_data(led), _GAME)
+    else:
+        root = _matrices(game)
+    normalize = bool(keys.get("normalize"))
+    return instance_from_tree(root, folder, given, needs_learner=needs_learner, normalize=normalize)

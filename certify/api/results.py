@@ -1,0 +1,157 @@
+"""What the API returns. Here, as in files, actions count from 1."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import is_dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from html import escape
+from textwrap import fill
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar, get_args, get_origin
+
+from certify.api.inputs import FilePath, Number, node_of, path_of
+from certify.formats.audit import audit_to_data
+from certify.formats.certificate import certificate_to_data, json_text
+from certify.formats.codec import field_types, without_none
+from certify.formats.csv_rows import csv_text
+from certify.formats.files import write_text
+from certify.kernel.gain import gain_range, gain_within
+from certify.model.instance import Instance
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    from certify.model.audit import AuditCertificate
+    from certify.simulation import results
+    from certify.workflows.check import Checked
+
+Value = TypeVar("Value")
+
+
+class Result:
+    """Prints as text for people. `data` is the command's `--json`, and `save` writes it."""
+
+    def __init__(
+        self, value: Value, data: Callable[[Value], dict[str, Any]], text: Callable[[Value], str]
+    ) -> None:
+        self._value: Any = value
+        self._data, self._text = data, text
+
+    @cached_property
+    def data(self) -> dict[str, Any]:
+        return self._data(self._value)
+
+    def save(self, path: FilePath) -> None:
+        write_text(path_of("path", path), json_text(self._data(self._value)) + "\n")
+
+    def __repr__(self) -> str:
+        return self._text(self._value).rstrip()
+
+    def _repr_html_(self) -> str:
+        # The classes keep a notebook from reading $...$ in a name as mathematics.
+        return f'<pre class="tex2jax_ignore mathjax_ignore">{escape(repr(self))}</pre>'
+
+
+def _counted_from_one(value: Any, kind: Any) -> Any:
+    kind = without_none(kind)[0]
+    if value is None or kind is Instance:
+        return value
+    if get_origin(kind) is Annotated:
+        return value + 1
+    if get_origin(kind) is tuple and get_args(kind)[0] not in (Fraction, int):
+        return tuple(_counted_from_one(item, get_args(kind)[0]) for item in value)
+    if is_dataclass(value) and not isinstance(value, type):
+        kinds = field_types(kind).items()
+        return replace(
+            value, **{key: _counted_from_one(getattr(value, key), k) for key, k in kinds}
+        )
+    return value
+
+
+def _checked_data(checked: Checked) -> dict[str, Any]:
+    return certificate_to_data(checked.certificate)
+
+
+def _checked_text(checked: Checked) -> str:
+    from certify.rendering.report import opening
+    from certify.rendering.words import printable
+
+    head = opening(checked.certificate)
+    paragraphs = [f"{head.title}: {head.subtitle}", head.answer, *head.summary, *checked.notes]
+    return "\n".join(fill(printable(paragraph), 88) for paragraph in paragraphs)
+
+
+class Certificate(Result):
+    """A certificate that the checker has passed. Sections have their JSON names, or are None."""
+
+    def __init__(self, checked: Checked) -> None:
+        super().__init__(checked, _checked_data, _checked_text)
+        self._checked = checked
+        claims = checked.certificate
+        claims = _counted_from_one(claims, type(claims))
+        self.sse = claims.sse
+        self.verdict = claims.verdict
+        self.scope = claims.scope
+        self.attack = claims.attack
+        self.quantities = claims.quantities
+        self.lock_in = claims.lock_in
+        self.margin = claims.margin
+        self.whole_horizon = claims.whole_horizon
+        self.bounds = claims.bounds
+        self.notes = tuple(checked.notes)
+
+    @property
+    def gain(self) -> tuple[Fraction, Fraction] | None:
+        """Per round over V: some leader gains the first, and none more than the second."""
+        return gain_range(self._checked.certificate)
+
+    def gain_within(self, allowed: Number) -> bool | None:
+        """`--max-gain`: whether no leader gains more than this per round. None if that is open."""
+        return gain_within(self._checked.certificate, node_of("allowed", allowed).number())
+
+    def _repr_html_(self) -> str:
+        from certify.rendering.page_html import card_html
+        from certify.rendering.report import opening
+
+        return card_html(opening(self._checked.certificate), self.notes)
+
+
+class Audit(Result):
+    """An audit's certificate. Sections have their JSON names."""
+
+    def __init__(self, certificate: AuditCertificate, log: Path) -> None:
+        from certify.rendering.audit import audit_text
+
+        super().__init__(certificate, audit_to_data, audit_text)
+        self._log = log
+        self.removed = certificate.removed or ()
+        self.survivors = certificate.survivors or ()
+        self.platform = certificate.platform
+        self.false_removal = certificate.false_removal
+
+
+class Simulation(Result):
+    """One leader against one follower, with one of `runs` for each seed."""
+
+    def __init__(self, simulation: results.Simulation) -> None:
+        from certify.rendering.simulation import simulation_text
+        from certify.rendering.simulation_data import simulation_data
+
+        super().__init__(simulation, simulation_data, simulation_text)
+        self.runs = simulation.runs
+
+
+def _sweep_text(sweep: results.Sweep) -> str:
+    return csv_text([sweep.columns, *sweep.rows]).replace("\r\n", "\n")
+
+
+class Sweep(Result):
+    """A tidy table: `pandas.DataFrame(sweep.rows, columns=sweep.columns)` takes it."""
+
+    def __init__(self, sweep: results.Sweep) -> None:
+        from certify.rendering.simulation_data import sweep_data
+
+        super().__init__(sweep, sweep_data, _sweep_text)
+        self.columns = sweep.columns
+        self.rows = sweep.rows

@@ -1,0 +1,201 @@
+"""The page of a game's certificate: the answer first, then what it rests on."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from certify.formats.certificate import certificate_to_data, json_text
+from certify.kernel.gain import gain_range
+from certify.model.certificate import Certificate
+from certify.model.instance import Instance
+from certify.model.numbers import decimal_text
+from certify.rendering import words
+from certify.rendering.caveats import caveats
+from certify.rendering.page import Block, Bullets, Page, Paragraph, Plot, Section, Tile, Tone
+from certify.rendering.report_claims import claims, verdict_words
+from certify.rendering.report_game import game_blocks, mixture_blocks, policy_blocks
+from certify.rendering.words import at_least, at_most, short
+
+# By name, a plot or the reason why there is none.
+Plots = Mapping[str, Plot | Paragraph]
+
+
+_EXPLOITABLE = (
+    "This learner can be exploited: a leader can earn more from it than honest commitment is worth."
+)
+_NO_GAIN = (
+    "No leader earns more from this learner than honest commitment is worth, over this horizon. "
+    "A leader may still hurt it."
+)
+_OPEN = (
+    "It is open whether a leader can earn more from this learner than honest commitment is worth. "
+    "That does not make it safe."
+)
+
+
+def _answer(certificate: Certificate) -> tuple[str, Tone]:
+    sse, bounds, whole = certificate.sse, certificate.bounds, certificate.whole_horizon
+    if sse and certificate.kind == "sse":
+        value = words.exact_and_decimal(sse.value)
+        return f"By committing to one mixture, the leader earns {value} per round.", "neutral"
+    if (bounds and bounds.verdict == "exploitable") or (whole and whole.beats_sse):
+        return _EXPLOITABLE, "alarm"
+    return (_NO_GAIN, "neutral") if bounds and bounds.verdict == "no_gain" else (_OPEN, "caution")
+
+
+def _summary(certificate: Certificate) -> Iterator[str]:
+    instance, sse, bounds = certificate.instance, certificate.sse, certificate.bounds
+    if sse and certificate.kind == "sse":
+        yield (
+            f"The commitment is: {words.mixture_words(instance, sse.mix)}. The best response is "
+            f"{instance.game.follower_name(sse.response)}. This says nothing of a follower "
+            "that learns."
+        )
+        return
+    if instance.ucb and (bounds or certificate.lock_in) and not instance.is_exact:
+        yield f"The bounds and the lock-in are {words.certainty_words(instance).lower()}."
+    if bounds:
+        yield f"{words.gain_sentence(certificate)} {words.follower_sentence(instance, bounds)}"
+    if certificate.verdict:
+        safety = " A rejected attack does not make the follower safe."
+        yield (
+            f"The honeypot attack is {certificate.verdict}. {verdict_words(certificate)}"
+            + safety * (certificate.verdict == "rejected")
+        )
+    if whole := certificate.whole_horizon:
+        beats = "beats" if whole.beats_sse else "is not shown to beat"
+        yield (
+            f"Over all {instance.rounds:,} rounds, which is a separate question, that attack "
+            f"{beats} T·V: it is sure to earn {at_least(whole.total_at_least)}, against "
+            f"{decimal_text(instance.rounds * sse.value) if sse else 'T·V'}."
+        )
+
+
+def _tiles(certificate: Certificate) -> Iterator[Tile]:
+    instance, bounds = certificate.instance, certificate.bounds
+    if sse := certificate.sse:
+        yield Tile("Honest commitment, V", decimal_text(sse.value, 5), "per round")
+    if gains := gain_range(certificate):
+        span = f"{at_least(gains[0], 4)} to {at_most(gains[1], 4)}"
+        yield Tile("The best leader's gain", span, "per round, over V")
+    if bounds:
+        worst = at_least(bounds.follower_at_least / instance.rounds, 4)
+        yield Tile("The follower is sure of", worst, "per round")
+    if certificate.verdict:
+        margin = certificate.margin
+        detail = "Appendix D's test" if margin is None else f"margin {decimal_text(margin)}"
+        yield Tile("The honeypot attack", certificate.verdict, detail)
+
+
+def opening(certificate: Certificate, title: str | None = None) -> Page:
+    """The head of the page, which a notebook shows alone."""
+    instance = certificate.instance
+    return Page(
+        instance.name or title or "A leader against a UCB follower",
+        words.setting_words(instance),
+        *_answer(certificate),
+        list(_summary(certificate)),
+        list(_tiles(certificate)),
+        sections=[],
+        certificate_json="",
+    )
+
+
+def _attack_story(certificate: Certificate) -> Iterator[Block]:
+    instance, attack = certificate.instance, certificate.attack
+    if attack is None:
+        if certificate.verdict:
+            yield Paragraph(f"{verdict_words(certificate)} Other ways to deceive may remain.")
+        return
+    game, tau = instance.game, instance.opening + attack.honeypot_rounds
+    target = game.follower_name(attack.target)
+
+    def pays(name: str) -> str:
+        mix = getattr(attack, name)
+        leader, follower = (m.expected(mix, attack.target) for m in (game.leader, game.follower))
+        return (
+            f"the leader plays the {name}: {words.mixture_words(instance, mix)}. On {target}, that "
+            f"pays the follower {short(follower)} and the leader {short(leader)}."
+        )
+
+    yield Paragraph(
+        "The leader first rewards one action, the target, until the follower thinks well of it. "
+        "Then it profits from that action for as long as the follower's average hides the change."
+    )
+    steps = [f"In rounds 1 to {tau:,} {pays('honeypot')}"] if tau else []
+    steps.append(f"From round {tau + 1:,} {pays('exploit')}")
+    if lock_in := certificate.lock_in:
+        end, later = tau + lock_in.rounds, "" if instance.is_exact else " or later"
+        steps.append(
+            f"The follower stays on {target} until the horizon."
+            if end == instance.rounds
+            else f"The follower escapes in round {end + 1:,}{later}, after "
+            f"{'at least ' * bool(later)}{words.rounds_words(lock_in.rounds, 'locked ')}."
+        )
+    yield Bullets(steps)
+
+
+def _assumptions(instance: Instance) -> Iterator[str]:
+    yield "The payoffs are exactly those above, and do not change. The leader knows both matrices."
+    if instance.ucb is None:
+        return
+    clock = "ln t" if instance.ucb.clock == "round" else "ln(t − 1)"
+    start = "starts from its past" if instance.history else "first plays each action once, in order"
+    yield (
+        f"The follower {start}. From then on it plays the largest mean + c·√({clock} / N), where N "
+        "counts its plays of that action. Ties go to the lowest action. Nothing here speaks of "
+        "any other learner."
+    )
+    if instance.noise and instance.is_noisy:
+        noise = instance.noise
+        kind = (
+            "is 0 or 1"
+            if noise.bernoulli
+            else f"has σ-sub-Gaussian noise, σ = {short(noise.sigma)}"
+        )
+        yield (
+            f"Each reward {kind}, with the payoff as its mean. A claim that is marked with a "
+            f"probability can fail, with a chance of at most δ = {short(noise.delta)}."
+        )
+    else:
+        yield "The follower's reward is exactly its expected payoff under the leader's mixture."
+
+
+def game_page(
+    certificate: Certificate, notes: Sequence[str], title: str | None, plots: Plots
+) -> Page:
+    instance, bounds = certificate.instance, certificate.bounds
+
+    def drawn(*names: str) -> list[Block]:
+        return [plots[name] for name in names if name in plots]
+
+    any_leader: list[Block] = []
+    if bounds:
+        text = (
+            "The honeypot is one attack among many. A leader can also steer: it works out the "
+            "follower's coming action, and answers it. The floor is what such a leader is sure to "
+            "earn, and the ceiling what no leader exceeds. Here "
+        )
+        any_leader = [Paragraph(text + words.bounds_verdict_words(bounds)), *drawn("bounds")]
+        any_leader += policy_blocks(instance, bounds)
+    left_out = caveats(certificate) if instance.ucb else ()
+    source = (
+        'Numbered statements are those of the paper "Optimism as a Vulnerability". The floor, '
+        "the ceiling and the limit are certify's own. The command certify prove lists the proofs."
+    )
+    sections: dict[str, list[Block]] = {
+        "The game": list(game_blocks(certificate)),
+        "The commitment" if certificate.kind == "sse" else "The attack": [
+            *_attack_story(certificate),
+            *mixture_blocks(certificate),
+            *drawn("indices", "total", "margin"),
+        ],
+        "Any leader": any_leader,
+        "Simulation": drawn("simulated"),
+        "The claims": [*claims(certificate), Paragraph(source, aside=True)],
+        "Assumptions": [Bullets(list(dict.fromkeys([*_assumptions(instance), *notes, *left_out])))],
+    }
+    return replace(
+        opening(certificate, title),
+        sections=[Section(name, blocks) for name, blocks in sections.items() if blocks],
+        certificate_json=json_text(certificate_to_data(certificate)),
+    )
