@@ -10,7 +10,7 @@ from typing import Annotated, Any
 
 import typer
 
-from certify.cli import audit, check, report, reproduce, simulate, start, sweep, verify
+from certify.cli import audit, check, prove, report, reproduce, simulate, start, sweep, verify
 from certify.cli.exits import Exit
 from certify.model.errors import FalseClaim, InputError, Undecided
 
@@ -18,6 +18,7 @@ COMMANDS: list[Callable[..., Exit | None]] = [
     check.check,
     check.sse,
     verify.verify,
+    prove.prove,
     report.report,
     simulate.simulate,
     sweep.sweep,

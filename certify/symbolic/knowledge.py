@@ -38,6 +38,7 @@ class Unproved(Exception):
 
 class Knowledge:
     def __init__(self) -> None:
+        self.symbols: set[Term] = set()
         self.claims: list[Claim] = []
         self.facts: list[Fact] = []
         self.reciprocals: dict[int, Polynomial] = {}  # variable ↦ its divisor, which is positive
@@ -53,8 +54,12 @@ class Knowledge:
         other.__dict__ = {name: copy(value) for name, value in vars(self).items()}
         return other
 
+    def holds(self, claim: Claim) -> bool:
+        """Whether this very claim is known. Python's own True may have come from floats."""
+        return not isinstance(claim, bool) and claim in self.claims
+
     def add(self, claim: Claim) -> None:
-        if claim not in self.claims:
+        if not self.holds(claim):
             self.fact(claim)  # reading it may add laws of ln, which take their numbers first
             self.claims.append(claim)
             self.facts.append(self.recalled(claim))
@@ -64,7 +69,7 @@ class Knowledge:
         return replace(self.fact(claim), origins=frozenset([self.claims.index(claim)]))
 
     def fact(self, claim: Claim) -> Fact:
-        if claim in (sympy.true, sympy.false):  # sympy settles a comparison of two numbers
+        if claim is sympy.true or claim is sympy.false:  # sympy settles a comparison of numbers
             return Fact(ONE if claim else -ONE, ">")
         if getattr(claim, "rel_op", "!=") == "!=":
             raise Unproved(f"{claim!r} is no claim; use <, <=, >, >= or equal()")
@@ -81,6 +86,8 @@ class Knowledge:
         if term.is_Rational:
             return constant(term.p, term.q)
         if term.is_Symbol:
+            if term not in self.symbols:  # or it could later pass for a fresh one
+                raise Unproved(f"the symbol {text(term)} does not belong to this part")
             return of_monomial(self._variable(term))
         if term.is_Add:
             return sum(map(self.read, term.args), ZERO)

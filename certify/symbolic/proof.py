@@ -2,17 +2,20 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from typing import Any
 
 import sympy
 
 from certify.symbolic.knowledge import Knowledge, Unproved
+from certify.symbolic.linear import contradiction
 from certify.symbolic.prover import derive
 from certify.symbolic.steps import Kind, Obligation, Step
-from certify.symbolic.terms import Claim, Log, Root, Term, equal, ln, text
+from certify.symbolic.terms import Claim, Log, Root, Term, equal, ln, substituted, text
 
 Function = Callable[[Term], Term]
 Reasons = Callable[[Term], Sequence[Claim]]
+_Proved = tuple[list[Term], list[Claim]]  # a lemma's symbols; its hypotheses, then its conclusion
 
 
 class Proof:
@@ -22,7 +25,8 @@ class Proof:
         self.hypotheses: list[tuple[Claim, ...]] = []  # each set must be satisfiable
         self.assumed: list[str] = []
         self._known = Knowledge()
-        self._names: set[str] = set()
+        self._premises: list[Claim] = []  # what is given outside every part
+        self._lemmas: dict[Lemma, _Proved] = {}
         self._depth = 0
 
     def _note(self, kind: Kind, words: str, claims: Iterable[Claim] = ()) -> None:
@@ -35,17 +39,17 @@ class Proof:
 
     @contextmanager
     def _scope(self) -> Iterator[None]:
-        outer = self._known, self._names, self._depth
-        self._known, self._names, self._depth = outer[0].branch(), set(outer[1]), outer[2] + 1
+        outer = self._known, self._depth
+        self._known, self._depth = outer[0].branch(), outer[1] + 1
         try:
             yield
         finally:
-            self._known, self._names, self._depth = outer
+            self._known, self._depth = outer
 
     def _prove(
         self, words: str, claim: Claim, using: Sequence[Claim] = (), cases: Sequence[Claim] = ()
     ) -> None:
-        if claim in self._known.claims:
+        if self._known.holds(claim):
             return
         if cases:
             for case in (cases[0], ~cases[0]):
@@ -68,16 +72,24 @@ class Proof:
 
     def numbers(self, names: str) -> list[Any]:
         """Fresh symbols for arbitrary real numbers, one for each word."""
-        for name in names.split():
-            if name in self._names:
-                raise Unproved(f"the symbol {name} is already in use")
-            self._names.add(name)
-        return [sympy.Symbol(name) for name in names.split()]
+        symbols = [sympy.Symbol(name) for name in names.split()]
+        for symbol in symbols:
+            if symbol in self._known.symbols:
+                raise Unproved(f"the symbol {symbol.name} is already in use")
+            self._known.symbols.add(symbol)
+        return symbols
+
+    def _suppose(self, kind: Kind, words: str, claims: Sequence[Claim]) -> None:
+        self._take(kind, words, claims)
+        if contradiction(self._known.facts) is not None:
+            raise Unproved(f"{words}: the hypotheses contradict each other")
+        self.hypotheses.append(tuple(self._known.claims))
 
     def given(self, words: str, *claims: Claim) -> None:
         """Hypotheses."""
-        self._take("given", words, claims)
-        self.hypotheses.append(tuple(self._known.claims))
+        self._suppose("given", words, claims)
+        if self._depth == 0:
+            self._premises += claims
 
     def let(self, name: str, term: Term) -> Any:
         """A name for a term. The prover looks inside only where `equal(name, term)` is used."""
@@ -99,6 +111,40 @@ class Proof:
         is_identity = all(isinstance(claim, sympy.Eq) for claim in claims)
         self._note("identity" if is_identity else "sign", words, claims)
         return claims[-1]
+
+    def _proved(self, lemma: "Lemma") -> "_Proved":
+        inner = Proof()
+        inner._lemmas = self._lemmas
+        symbols = inner.numbers(lemma.symbols)
+        try:
+            conclusion = lemma.prove(inner, *symbols)
+        finally:
+            self._note("part", f"Lemma: {lemma.title}")
+            self.steps += [replace(s, depth=s.depth + self._depth + 1) for s in inner.steps]
+        claims = [*inner._premises, conclusion]
+        if not inner._known.holds(conclusion) or any(c.free_symbols - {*symbols} for c in claims):
+            raise Unproved(f"{lemma.title}: a lemma must show a claim about its own symbols")
+        self.obligations += inner.obligations
+        self.hypotheses += inner.hypotheses
+        self.assumed += inner.assumed
+        return symbols, claims
+
+    def use(self, lemma: "Lemma", *terms: Term) -> Claim:
+        """A lemma's conclusion for these terms, once its hypotheses are shown of them.
+
+        The lemma itself is proved, for arbitrary numbers, where a statement first uses it.
+        """
+        if lemma not in self._lemmas:
+            self._lemmas[lemma] = self._proved(lemma)
+        symbols, claims = self._lemmas[lemma]
+        values = dict(zip(symbols, map(sympy.sympify, terms), strict=True))
+        for value in values.values():
+            self._known.read(value)
+        *premises, conclusion = (substituted(claim, values) for claim in claims)
+        for premise in premises:
+            self._prove(lemma.title, premise)
+        self._take("lemma", lemma.title, [conclusion])
+        return conclusion
 
     @contextmanager
     def part(self, title: str) -> Iterator[None]:
@@ -136,7 +182,8 @@ class Proof:
 
     def _derivative_sign(
         self, words: str, f: Function, ends: Sequence[Term], order: int, sign: Function, by: Reasons
-    ) -> Claim:
+    ) -> tuple[Claim, Function]:
+        """The claim about the derivative, and the very function that it is about."""
         with self._scope():
             (x,) = self.numbers("ξ")
             self._known.add(ends[0] <= x)
@@ -144,14 +191,14 @@ class Proof:
             reasons = by(x)
             for reason in reasons:
                 self._prove(words, reason)
-            value = f(x)
+            value = sympy.sympify(f(x))
             self._known.read(value)
             for inner in sorted(value.atoms(Root, Log), key=sympy.default_sort_key):
                 if inner.has(x):  # a root has no derivative at 0
                     self._prove(words, inner.args[0] > 0)
             claim = sign(sympy.diff(value, x, order, simplify=False))
             self._prove(words, claim, reasons)
-        return claim
+        return claim, lambda at: value.xreplace({x: sympy.sympify(at)})
 
     def falls(
         self,
@@ -164,8 +211,9 @@ class Proof:
         using: Reasons = lambda x: (),
     ) -> Claim:
         """f(high) ≤ f(low), from the sign of f′ at every ξ between them."""
+        low, high = map(sympy.sympify, (low, high))
         self._prove(words, low < high if strictly else low <= high)
-        slope = self._derivative_sign(
+        slope, f = self._derivative_sign(
             words, f, (low, high), 1, lambda d: d < 0 if strictly else d <= 0, using
         )
         claim = f(high) < f(low) if strictly else f(high) <= f(low)
@@ -184,9 +232,10 @@ class Proof:
         using: Reasons = lambda x: (),
     ) -> Claim:
         """f(middle) is not below the chord, from the sign of f″ at every ξ between the ends."""
+        low, middle, high = map(sympy.sympify, (low, middle, high))
         self._prove(words, low <= middle)
         self._prove(words, middle <= high)
-        bend = self._derivative_sign(words, f, (low, high), 2, lambda d: d <= 0, using)
+        bend, f = self._derivative_sign(words, f, (low, high), 2, lambda d: d <= 0, using)
         claim = (high - middle) * f(low) + (middle - low) * f(high) <= (high - low) * f(middle)
         self._known.add(claim)
         self._note("derivative", words, [bend, claim])
@@ -219,8 +268,7 @@ class Proof:
     def assume(self, name: str, words: str, *claims: Claim) -> None:
         """A known result that is cited and not proved. `claims` are what is taken from it."""
         self.assumed.append(name)
-        self._take("assumed", f"{name}: {words}", claims)
-        self.hypotheses.append(tuple(self._known.claims))
+        self._suppose("assumed", f"{name}: {words}", claims)
 
     def argue(self, words: str) -> None:
         """Reasoning in words that joins checked steps. It adds nothing to what is known."""
@@ -236,3 +284,15 @@ class Induction:
     def to(self, *after: Term, using: Sequence[Claim] = ()) -> None:
         """The quantities after one more step, in the order of `start`."""
         self.after, self.using = [sympy.sympify(value) for value in after], using
+
+
+@dataclass(frozen=True)
+class Lemma:
+    title: str
+    symbols: str
+    prove: Callable[..., Claim]
+
+
+def lemma(title: str, symbols: str) -> Callable[[Callable[..., Claim]], Lemma]:
+    """For `Proof.use`. The function takes a proof and the symbols, and returns what it showed."""
+    return lambda prove: Lemma(title, symbols, prove)

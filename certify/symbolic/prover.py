@@ -49,7 +49,7 @@ def _attempts(known: Knowledge, goal: Fact, named: Sequence[Fact]) -> Iterator[O
     yield signs.by_factors(known.cleared(goal))
 
     reach = _reach(known, [goal, *named])
-    near = [fact for fact in known.facts if fact.value.variables <= reach]
+    near = [fact for fact in known.facts if known.cleared(fact).value.variables <= reach]
     near += filter(None, (signs.of(of_monomial(variable)) for variable in sorted(reach)))
     equations = [known.cleared(fact) for fact in near if fact.sign == "=="] + [
         Fact(of_monomial(root, root) - known.roots[root], "==")

@@ -13,6 +13,7 @@ Kind = Literal[
     "sign",
     "derivative",
     "induction",
+    "lemma",
     "law",
     "example",
     "exhaustive search",

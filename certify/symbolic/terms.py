@@ -43,6 +43,12 @@ def equal(left: Term, right: Term) -> Claim:
     return sympy.Eq(left, right, evaluate=False)
 
 
+def substituted(claim: Claim, values: dict[Term, Term]) -> Claim:
+    if not claim.is_Relational:
+        return claim
+    return claim.func(claim.lhs.xreplace(values), claim.rhs.xreplace(values), evaluate=False)
+
+
 class _Printer(StrPrinter):  # type: ignore[misc]
     def _print_Root(self, term: Term) -> str:
         inner = self._print(term.args[0])
