@@ -1,0 +1,40 @@
+"""The kernel reaches only the standard library, the model and the formulas."""
+
+import ast
+import sys
+
+import pytest
+from support import ROOT
+
+TRUSTED = ("kernel", "formulas", "model")
+FILES = sorted(path for name in TRUSTED for path in (ROOT / "certify" / name).glob("*.py"))
+
+
+def untrusted(source):
+    """Imports from elsewhere, and those of `math` that give floats."""
+    for node in ast.walk(ast.parse(source)):
+        names = []
+        if isinstance(node, ast.Import):
+            names = [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            names = [f"{node.module}.{alias.name}" for alias in node.names]
+        for name in names:
+            first, second, *_ = [*name.split("."), ""]
+            is_ours = first == "certify" and second in TRUSTED
+            is_inexact = first == "math" and second not in ("ceil", "floor", "isqrt", "lcm", "gcd")
+            if is_inexact or not (is_ours or first in sys.stdlib_module_names):
+                yield name
+
+
+@pytest.mark.parametrize("path", FILES, ids=lambda path: f"{path.parent.name}/{path.name}")
+def test_trusted_code_imports_nothing_else(path):
+    # A market describes a simulation in floats, and the kernel never reads one.
+    allowed = {"math"} if path.name == "market.py" else set()
+    assert set(untrusted(path.read_text(encoding="utf-8"))) <= allowed
+
+
+@pytest.mark.parametrize(
+    "line", ["import numpy", "from certify.search import sse", "from math import log"]
+)
+def test_the_rule_can_fail(line):
+    assert list(untrusted(f"def f():\n    {line}"))
