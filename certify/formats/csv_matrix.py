@@ -4,15 +4,15 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
+from functools import partial
 from itertools import takewhile
 from pathlib import Path
 
 from certify.formats.csv_numbers import is_number
 from certify.formats.csv_rows import Sheet, open_sheet, unguarded
 from certify.formats.numbers import quoted
+from certify.formats.payoffs import Payoffs
 from certify.model import limits
-from certify.model.errors import InputError
 from certify.model.game import Matrix
 
 Row = tuple[int, list[str]]
@@ -84,7 +84,7 @@ def _payoffs(sheet: Sheet, body: list[Row], skip: int) -> Matrix:
     width = len(body[0][1]) - skip
     if len(body) * width > limits.PAYOFFS:
         sheet.fail(body[-1][0], f"has more than {limits.PAYOFFS:,} payoffs")
-    known: dict[str, Fraction] = {}
+    payoffs = Payoffs(partial(sheet.fail, 0))
     for line, cells in body:
         if len(cells) - skip != width:
             sheet.fail(
@@ -92,15 +92,13 @@ def _payoffs(sheet: Sheet, body: list[Row], skip: int) -> Matrix:
                 f"has {len(cells) - skip} payoffs, but line {body[0][0]} has {width}; "
                 "write one per follower action, and nothing below the table",
             )
-        for column, cell in enumerate(cells[skip:], skip + 1):
-            if cell not in known:
-                if not skip and (column == 1 or line == body[0][0]) and _is_name(cell):
-                    sheet.fail(line, f"column {column}: {quoted(cell)} is not a number; {_LABELS}")
-                known[cell] = sheet.number(cell, line, f"column {column}")
-    try:
-        return Matrix.from_rows([[known[cell] for cell in cells[skip:]] for _, cells in body])
-    except InputError as error:
-        sheet.fail(0, str(error))
+        edge = [] if skip else cells if line == body[0][0] else cells[:1]
+        for column, cell in enumerate(edge, 1):
+            if _is_name(cell):
+                sheet.fail(line, f"column {column}: {quoted(cell)} is not a number; {_LABELS}")
+        for ratio in sheet.ratios(cells[skip:], line, skip + 1):
+            payoffs.add(ratio)
+    return payoffs.by_rows(width)
 
 
 def _refuse_total(sheet: Sheet, line: int, label: str, lines: Iterable[Sequence[int]]) -> None:

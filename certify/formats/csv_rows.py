@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, NoReturn, TextIO
 
 from certify.formats.csv_numbers import DecimalMark, decimal_mark, is_number, parse_cell
 from certify.formats.files import write_text
-from certify.formats.numbers import quoted
+from certify.formats.numbers import Ratio, plain_ratio, quoted
 from certify.model.errors import InputError
 from certify.model.numbers import exact_text, to_decimal
 
@@ -94,6 +94,14 @@ class Sheet:
             return parse_cell(cell, self._mark or usual)
         except InputError as error:
             self.fail(line, f"{column}: {error}")
+
+    def ratios(self, cells: list[str], line: int, first_column: int) -> Iterator[Ratio]:
+        """`number` for a row of cells, and quick for plain ones."""
+        mark = self._mark or ("." if self.separator != ";" else None)
+        for column, cell in enumerate(cells, first_column):
+            plain = mark == "." or "." not in cell
+            quick = plain and plain_ratio(cell.replace(",", ".") if mark == "," else cell)
+            yield quick or self.number(cell, line, f"column {column}").as_integer_ratio()
 
     def whole(self, cell: str, line: int, column: str) -> int:
         if cell.isascii() and cell.isdigit() and len(cell) < 20:

@@ -6,6 +6,7 @@ from pathlib import Path
 from certify.formats.csv_matrix import LabelledMatrix, read_matrix
 from certify.formats.nfg import StrategicForm, read_nfg
 from certify.formats.numbers import quoted
+from certify.formats.payoffs import Payoffs
 from certify.formats.security import read_security
 from certify.formats.tree import Node
 from certify.model import limits
@@ -30,23 +31,22 @@ def _inline_matrix(node: Node) -> Matrix:
     rows = node.items()
     if not rows or any(row.form != "list" for row in rows):
         node.fail(f"must be {_ROWS}")
-    cells = [row.items() for row in rows]
-    width = len(cells[0])
-    for number, (row, entries) in enumerate(zip(rows, cells, strict=True), 1):
-        if not entries:
+    width = rows[0].length()
+    for number, row in enumerate(rows, 1):
+        if not (length := row.length()):
             row.fail(f"row {number} is empty")
-        if len(entries) != width:
+        if length != width:
             row.fail(
-                f"row {number} has {len(entries)} payoffs, but row 1 has {width}; "
+                f"row {number} has {length} payoffs, but row 1 has {width}; "
                 "write one per follower action, with a point for decimals"
             )
     if len(rows) * width > limits.PAYOFFS:
         node.fail(f"has more than {limits.PAYOFFS:,} payoffs")
-    numbers = [[cell.number() for cell in row] for row in cells]
-    try:
-        return Matrix.from_rows(numbers)
-    except InputError as error:
-        node.fail(str(error))
+    payoffs = Payoffs(node.fail)
+    for row in rows:
+        for ratio in row.ratios():
+            payoffs.add(ratio)
+    return payoffs.by_rows(width)
 
 
 def _path(node: Node, folder: Path | None, wanted: str) -> Path:

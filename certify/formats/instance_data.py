@@ -1,5 +1,7 @@
 """The instance inside a certificate: the instance file's keys, with the matrices inline."""
 
+from fractions import Fraction
+from math import gcd
 from typing import Any
 
 from certify.formats.codec import encode
@@ -13,9 +15,21 @@ from certify.model.instance import AttackKeys, History, Instance, Noise, Ucb
 from certify.model.numbers import exact_text, root_text
 from certify.model.security import Security
 
+_SHORT = 10**100
+
+
+def _payoff(numerator: int, denominator: int) -> str:
+    """`exact_text`, without the cost of a Fraction for each of a million short numbers."""
+    if abs(numerator) + denominator > _SHORT:
+        return exact_text(Fraction(numerator, denominator))
+    common = gcd(numerator, denominator)
+    top, bottom = numerator // common, denominator // common
+    return str(top) if bottom == 1 else f"{top}/{bottom}"
+
 
 def _matrix(matrix: Matrix) -> list[list[str]]:
-    return [[exact_text(value) for value in row] for row in matrix.rows()]
+    rows = zip(*matrix.columns, strict=True)
+    return [[_payoff(value, matrix.denominator) for value in row] for row in rows]
 
 
 def _ucb(ucb: Ucb) -> dict[str, Any]:

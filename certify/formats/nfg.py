@@ -4,20 +4,18 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from pathlib import Path
 from typing import NoReturn
 
 from certify.formats.files import read_text
-from certify.formats.numbers import parse_number, quoted
+from certify.formats.numbers import Ratio, parse_number, plain_ratio, quoted
+from certify.formats.payoffs import Payoffs
 from certify.model import limits
 from certify.model.errors import InputError
 from certify.model.game import Game, Matrix
 
 _TOKEN = re.compile(r'"(?:\\"|[^"])*+"|[{}"]|[^\s{}",]+')
-_NOTHING = (Fraction(0), Fraction(0))
-
-Payoffs = tuple[Fraction, Fraction]
+_NOTHING = ((0, 1), (0, 1))
 
 
 @dataclass(frozen=True)
@@ -101,11 +99,11 @@ class _Tokens:
         self.expect("}", f"after {what}, each in double quotes")
         return found
 
-    def number(self, what: str) -> Fraction:
+    def number(self, what: str) -> Ratio:
         if self.next[:1] in '{}"':
             self.unexpected(what)
         try:
-            value = parse_number(self.next)
+            value = plain_ratio(self.next) or parse_number(self.next).as_integer_ratio()
         except InputError as error:
             self.fail(str(error))
         self.take()
@@ -144,15 +142,15 @@ def _strategies(tokens: _Tokens) -> tuple[list[int], list[list[str]]]:
     return sizes, labels
 
 
-def _flat_payoffs(tokens: _Tokens, cells: int) -> list[Payoffs]:
-    numbers: list[Fraction] = []
-    while tokens.next and len(numbers) < 2 * cells:
-        numbers.append(tokens.number("a payoff"))
-    tokens.require_count(len(numbers), 2 * cells, "payoffs")
-    return list(zip(numbers[::2], numbers[1::2], strict=True))
+def _flat_payoffs(tokens: _Tokens, cells: int, players: Sequence[Payoffs]) -> None:
+    found = 0
+    while tokens.next and found < 2 * cells:
+        players[found % 2].add(tokens.number("a payoff"))
+        found += 1
+    tokens.require_count(found, 2 * cells, "payoffs")
 
 
-def _outcome_payoffs(tokens: _Tokens, cells: int) -> list[Payoffs]:
+def _outcome_payoffs(tokens: _Tokens, cells: int, players: Sequence[Payoffs]) -> None:
     tokens.expect("{", "before the outcomes")
     outcomes = [_NOTHING]
     while tokens.next == "{":
@@ -163,11 +161,11 @@ def _outcome_payoffs(tokens: _Tokens, cells: int) -> list[Payoffs]:
         outcomes.append((tokens.number("player 1's payoff"), tokens.number("player 2's payoff")))
         tokens.expect("}", "after an outcome's two payoffs")
     tokens.expect("}", "after the outcomes")
-    chosen: list[Payoffs] = []
-    while tokens.next and len(chosen) < cells:
-        chosen.append(outcomes[tokens.whole("an outcome's number", 0, len(outcomes) - 1)])
-    tokens.require_count(len(chosen), cells, "outcome numbers")
-    return chosen
+    while tokens.next and len(players[0]) < cells:
+        outcome = outcomes[tokens.whole("an outcome's number", 0, len(outcomes) - 1)]
+        for payoffs, ratio in zip(players, outcome, strict=True):
+            payoffs.add(ratio)
+    tokens.require_count(len(players[0]), cells, "outcome numbers")
 
 
 def parse_nfg(text: str, name: str) -> StrategicForm:
@@ -185,15 +183,11 @@ def parse_nfg(text: str, name: str) -> StrategicForm:
     (rows, columns), labels = _strategies(tokens)
     if tokens.at_string:
         tokens.take()  # the comment
-    cells = (_outcome_payoffs if tokens.next == "{" else _flat_payoffs)(tokens, rows * columns)
-    try:
-        # Player 1's strategy varies fastest.
-        first, second = (
-            Matrix.from_rows([[cell[player] for cell in cells[row::rows]] for row in range(rows)])
-            for player in (0, 1)
-        )
-    except InputError as error:
-        tokens.fail(str(error))
+    payoffs = [Payoffs(tokens.fail) for _ in players]
+    (_outcome_payoffs if tokens.next == "{" else _flat_payoffs)(tokens, rows * columns, payoffs)
+    first, second = (
+        each.by_columns(rows) for each in payoffs
+    )  # player 1's strategy varies fastest
     game = Game(first, second, strategy_names(labels[0]), strategy_names(labels[1]))
     return StrategicForm(title.strip(), tuple(players), game)
 

@@ -8,8 +8,11 @@ from certify.model import limits
 from certify.model.errors import InputError
 
 _DECIMAL = re.compile(r"([+-]?)([0-9]*)(?:\.([0-9]*))?(?:[eE]([+-]?[0-9]+))?")
+_PLAIN = re.compile(r"(-?[0-9]{1,40})(?:\.([0-9]{1,40})|/([1-9][0-9]{0,39}))?")
 _GROUPING = re.compile(r"(?<=[0-9])_(?=[0-9])")
 _ROOT = re.compile(r"(?:([^*]*)\*)?\s*sqrt\s*\(([^()]*)\)\s*(?:([*/])(.*))?", re.IGNORECASE)
+
+Ratio = tuple[int, int]  # a numerator and a positive denominator, perhaps not in lowest terms
 
 
 def quoted(text: str) -> str:
@@ -33,7 +36,19 @@ def _decimal(text: str, whole_text: str, most_digits: int) -> Fraction:
     return Fraction(digits * 10**power) if power >= 0 else Fraction(digits, 10**-power)
 
 
+def plain_ratio(text: str) -> Ratio | None:
+    """The quick way for short, plain spellings: 3, -0.45, 9/20. None for all others."""
+    if not (match := _PLAIN.fullmatch(text)):
+        return None
+    whole, places, bottom = match.groups()
+    if places:
+        return int(whole + places), 10 ** len(places)
+    return int(whole), int(bottom) if bottom else 1
+
+
 def parse_number(text: str, most_digits: int = limits.INPUT_DIGITS) -> Fraction:
+    if ratio := plain_ratio(text):
+        return Fraction(*ratio)
     plain = text.replace("−", "-")
     top, slash, bottom = (_GROUPING.sub("", plain) if "_" in plain else plain).partition("/")
     numerator = _decimal(top, text, most_digits)

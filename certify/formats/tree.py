@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from difflib import get_close_matches
@@ -12,13 +12,21 @@ from numbers import Integral, Real
 from pathlib import PurePath
 from typing import Literal, NoReturn, TypeVar
 
-from certify.formats.numbers import parse_number, parse_square, parse_whole, quoted
+from certify.formats.numbers import (
+    Ratio,
+    parse_number,
+    parse_square,
+    parse_whole,
+    plain_ratio,
+    quoted,
+)
 from certify.model import limits
 from certify.model.errors import InputError
 from certify.model.numbers import exact_text
 
 Value = TypeVar("Value")
 Word = TypeVar("Word", bound=str)
+Form = Literal["plain", "text", "number", "list", "mapping"]
 
 
 @dataclass(frozen=True)
@@ -34,12 +42,20 @@ def _suggestion(word: str, known: Collection[str]) -> str:
     return f"did you mean `{close[0]}`?" if close else f"use one of: {', '.join(known)}"
 
 
+@dataclass(frozen=True, slots=True)
+class Scalars:
+    """A list's items, where they share their line and form. A matrix needs no node per cell."""
+
+    texts: list[str]
+    form: Form
+
+
 @dataclass(slots=True)
 class Node:
-    value: str | list[Node] | list[tuple[Node, Node]] | None
+    value: str | Scalars | list[Node] | list[tuple[Node, Node]] | None
     source: Source
     line: int = 0
-    form: Literal["plain", "text", "number", "list", "mapping"] = "plain"
+    form: Form = "plain"
     key: str = ""  # the dotted path of keys that leads here
 
     def fail(self, cause: str) -> NoReturn:
@@ -80,7 +96,24 @@ class Node:
                 return word
         self.fail(f"{quoted(typed)} is not known; {_suggestion(typed, words)}")
 
+    def _scalar(self, text: str, form: Form) -> Node:
+        return Node(text, self.source, self.line, form, self.key)
+
+    def ratios(self) -> Iterator[Ratio]:
+        """The numbers in a list."""
+        if not isinstance(self.value, Scalars):
+            return (item.number().as_integer_ratio() for item in self.items())
+        return (
+            plain_ratio(text) or self._scalar(text, "plain").number().as_integer_ratio()
+            for text in self.value.texts
+        )
+
+    def length(self) -> int:
+        return len(self.value.texts if isinstance(self.value, Scalars) else self.items())
+
     def items(self) -> list[Node]:
+        if isinstance(self.value, Scalars):
+            return [self._scalar(text, self.value.form) for text in self.value.texts]
         if self.form != "list" or not isinstance(self.value, list):
             self.fail("must be a list, such as [1, 0]")
         items = [item for item in self.value if isinstance(item, Node)]
@@ -150,9 +183,15 @@ def tree_of(data: object, source: Source) -> Node:
         if getattr(data, "ndim", 0) and hasattr(data, "__array__"):
             if data.size > limits.PAYOFFS:  # type: ignore[attr-defined]
                 refuse(f"holds an array of more than {limits.PAYOFFS:,} payoffs")
-            data = list(data.__array__())
+            array = data.__array__()
+            # As Python floats, narrower ones would lose their own shortest decimals.
+            data = array.tolist() if array.ndim == 1 and array.dtype == float else list(array)
         if isinstance(data, list | tuple):
             spend(len(data))
+            kinds = set(map(type, data))
+            if kinds == {str} or kinds == {float}:
+                row = Scalars(list(map(str, data)), "text" if str in kinds else "number")
+                return Node(row, source, form="list")
             return Node([build(item, depth + 1) for item in data], source, form="list")
         refuse(f"a {type(data).__name__} is not a number, text, list or mapping")
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import yaml
 
 from certify.formats.files import read_text
-from certify.formats.tree import Node, Source
+from certify.formats.tree import Node, Scalars, Source
 from certify.model import limits
 
 _NULLS = {"", "~", "null", "Null", "NULL"}
@@ -55,7 +55,12 @@ class _Builder:
         while not isinstance(event := next(self.events), yaml.CollectionEndEvent):
             items.append(self.build(event, depth + 1))
         node.form = "mapping" if is_mapping else "list"
-        node.value = list(zip(items[::2], items[1::2], strict=True)) if is_mapping else items
+        if is_mapping:
+            node.value = list(zip(items[::2], items[1::2], strict=True))
+            return
+        plain = (item.value for item in items if item.form == "plain" and item.line == node.line)
+        texts = [text for text in plain if isinstance(text, str)]
+        node.value = Scalars(texts, "plain") if len(texts) == len(items) else items
 
     def _grow(self, size: int, node: Node) -> None:
         self.size += size

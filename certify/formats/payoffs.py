@@ -1,0 +1,56 @@
+"""A matrix read cell by cell. A million Fractions would take five times the time and memory."""
+
+from collections.abc import Callable
+from math import gcd
+from typing import NoReturn
+
+from certify.formats.numbers import Ratio
+from certify.model import limits
+from certify.model.errors import InputError
+from certify.model.game import Matrix
+from certify.model.numbers import common_denominator
+
+
+class Payoffs:
+    """Collects the cells in order. Gives the same matrix as `Matrix.from_rows`."""
+
+    def __init__(self, fail: Callable[[str], NoReturn]) -> None:
+        self._fail = fail
+        self._numerators: list[int] = []
+        self._denominators: list[int] = []
+        self._distinct: dict[int, int] = {}
+        self._spare_bits = limits.MATRIX_DIGITS * 10 // 3
+
+    def __len__(self) -> int:
+        return len(self._numerators)
+
+    def add(self, ratio: Ratio) -> None:
+        common = gcd(*ratio)
+        numerator, denominator = ratio[0] // common, ratio[1] // common
+        self._spare_bits -= numerator.bit_length() + denominator.bit_length()
+        if self._spare_bits < 0:
+            self._fail(
+                f"written out, the payoffs have more than {limits.MATRIX_DIGITS:,} digits; "
+                "round or rescale them"
+            )
+        self._numerators.append(numerator)
+        self._denominators.append(self._distinct.setdefault(denominator, denominator))
+
+    def _scaled(self) -> tuple[list[int], int]:
+        digits = min(limits.DENOMINATOR_DIGITS, limits.MATRIX_DIGITS // len(self))
+        try:
+            common = common_denominator(self._distinct, digits)
+        except InputError as error:
+            self._fail(str(error))
+        factors = {denominator: common // denominator for denominator in self._distinct}
+        cells = zip(self._numerators, self._denominators, strict=True)
+        return [numerator * factors[denominator] for numerator, denominator in cells], common
+
+    def by_rows(self, width: int) -> Matrix:
+        cells, common = self._scaled()
+        return Matrix(tuple(tuple(cells[j::width]) for j in range(width)), common)
+
+    def by_columns(self, height: int) -> Matrix:
+        cells, common = self._scaled()
+        starts = range(0, len(cells), height)
+        return Matrix(tuple(tuple(cells[at : at + height]) for at in starts), common)
