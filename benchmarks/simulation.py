@@ -1,11 +1,13 @@
-"""The simulator's speed against river's UCB in the same games, and its memory in 10⁹ rounds."""
+"""The simulator's speed against river's UCB, its memory in 10⁹ rounds, and Table 1's time."""
 
+import os
 import subprocess
 import sys
 import time
 from fractions import Fraction
 from pathlib import Path
 from random import Random
+from tempfile import TemporaryDirectory
 
 from certify.model.game import Game, Matrix, pure
 from certify.model.instance import Instance, Ucb
@@ -47,16 +49,17 @@ def _river_rate(match: Match) -> float:
 
 def _peak_megabytes(rounds: int) -> float:
     """Of the whole `certify simulate` command, in a process of its own."""
-    command = [
-        sys.executable,
-        "-m",
-        "benchmarks.simulation",
-        "simulate",
-        "instances/toy.yaml",
-        "--horizon",
-        str(rounds),
-    ]
+    arguments = "simulate", "instances/toy.yaml", "--horizon", str(rounds)
+    command = sys.executable, "-m", "benchmarks.simulation", *arguments
     return float(subprocess.run(command, capture_output=True, check=True).stdout.split()[-1])
+
+
+def _table1_seconds(cache: str) -> float:
+    """By the clock, start-up included. numba compiles the loop if `cache` is still empty."""
+    command = sys.executable, "-m", "certify", "reproduce", "table1"
+    environment, start = os.environ | {"NUMBA_CACHE_DIR": cache}, time.perf_counter()
+    subprocess.run(command, capture_output=True, check=True, env=environment)
+    return time.perf_counter() - start
 
 
 def main() -> None:
@@ -76,6 +79,10 @@ def main() -> None:
     print("Peak memory of `certify simulate` (target: 500 MB)")
     for power in (6, 9):
         print(f"  10^{power} rounds {_peak_megabytes(10**power):6.0f} MB")
+    print("`certify reproduce table1` (target: 60 s)")
+    with TemporaryDirectory() as cache:
+        for name in ("first run", "later runs"):
+            print(f"  {name:12}{_table1_seconds(cache):6.1f} s")
 
 
 if __name__ == "__main__":

@@ -54,7 +54,7 @@ def pathwise(proof: Proof) -> None:
                 using=[scaled],
             )
         proof.given("The weights sum to 1", equal(weight, 1))
-        proof.show("So", payoff + advantage <= value)
+        proof.show("So", payoff + advantage <= value, using=[equal(weight, 1)])
 
     with proof.part("Any number of rounds"):
         with proof.induction(
@@ -66,6 +66,8 @@ def pathwise(proof: Proof) -> None:
             payoff, advantage = proof.numbers("L A")
             proof.given("The next round, by the two parts above", payoff + advantage <= value)
             path.to(rounds + 1, total + payoff, regrets - advantage)
+        bound = pathwise_bound(rounds, value, [(1, regrets)])
+        proof.show("That bound is T·V + S", equal(bound, rounds * value + regrets))
         times, earned, instead = proof.numbers("N f_j f_k")
         proof.show(
             "Equal rounds may be counted together, as the simulator counts them",
@@ -86,8 +88,8 @@ def pathwise(proof: Proof) -> None:
     "swap-defence",
     "Low swap regret holds a leader to V",
     source="Beyond the paper",
-    hypotheses="The follower runs Blum and Mansour's bandit learner, and the leader cannot see its "
-    "random draw. The multipliers λ_jk ≥ 0 sum to Λ.",
+    hypotheses="The follower runs Blum and Mansour's bandit learner on rewards in a known "
+    "interval, and the leader cannot see its random draw. The multipliers λ_jk ≥ 0 sum to Λ.",
     conclusion="The leader's expected total is at most T·V + Λ·B, where the learner's regret bound "
     "B is o(T).",
 )

@@ -102,7 +102,7 @@ def simulate(
     from certify.simulation.followers import PARAMETERS
     from certify.workflows import simulate as jobs
 
-    kind = jobs.named(follower or "ucb", "--follower", (*PARAMETERS, "all"))
+    kind = jobs.named("ucb" if follower is None else follower, "follower", (*PARAMETERS, "all"))
     with shown_progress() as progress:
         if kind == "all":
             refuse_flags("follows one follower, not all", trace=trace)
@@ -120,7 +120,7 @@ def simulate(
         else:
             one = jobs.simulate(
                 loaded,
-                leader or "trap",
+                "trap" if leader is None else leader,
                 kind,
                 settings=read_settings(settings),
                 seeds=1 if seeds is None else seeds,

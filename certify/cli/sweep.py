@@ -137,7 +137,8 @@ def sweep(
     elif output:
         files = " and ".join(printable(str(path)) for path in (output, plot) if path)
         kept = f", {result.resumed:,} of them from an earlier run" if result.resumed else ""
-        print(f"Wrote {files}: {len(result.rows):,} points{kept}.")
+        count = len(result.rows)
+        print(f"Wrote {files}: {count:,} point{'s' * (count > 1)}{kept}.")
         if lacking := sum(row[-1] is not None for row in result.rows):
             print(f"Figures are missing at {lacking:,} of them; the column `note` says why.")
     else:

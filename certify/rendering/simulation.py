@@ -6,7 +6,7 @@ from fractions import Fraction
 from math import sqrt
 
 from certify.model.numbers import decimal_text
-from certify.rendering.page import Paragraph, Section, Table
+from certify.rendering.page import Bullets, Paragraph, Section, Table
 from certify.rendering.sections_text import sections_text
 from certify.simulation.followers import INDEX_FOLLOWERS
 from certify.simulation.results import FIGURES, Defences, Promise, Simulation
@@ -118,6 +118,36 @@ def _per_round(figure: str, simulations: Sequence[Simulation]) -> list[str]:
     return [format(simulation.per_round(figure), form) for simulation in simulations]
 
 
+def _advice(defences: Defences) -> str:
+    """Which defences held, among the leaders and seeds that were tried."""
+    value = defences.rows[0].honest.value
+    held = [
+        row.follower
+        for row in defences.rows
+        if not any(attack.beats_commitment for attack in row.attacks)
+    ]
+    names = "any follower here" if len(held) == len(defences.rows) else ", ".join(held)
+    found = f"No attack tried earns more against {names}; an untried one may."
+    return (
+        f"Commitment is worth V = {figure_text(value, 4)}. "
+        f"{found if held else 'Some attack earns more against every follower here.'} Against swap "
+        "there is a proof: as T grows, no leader that is blind to its draw beats V on average."
+    )
+
+
+def _widest_interval(defences: Defences) -> list[str]:
+    radius, follower, leader = max(
+        (mean.radius, played.follower, played.leader)
+        for row in defences.rows
+        for played in (row.honest, *row.attacks)
+        for mean in (played.mean("total"), played.mean("follower_total"))
+        if mean
+    )
+    width = figure_text(radius / defences.rows[0].honest.instance.rounds, 2)
+    note = f"The widest 95% interval, ± {width}, is for {leader} against {follower}."
+    return [note] if radius else []
+
+
 def defences_section(defences: Defences) -> Section:
     honest, leaders = defences.rows[0].honest, [a.leader for a in defences.rows[0].attacks]
     header = ("defence", "sse", *leaders, "best", "bound", "F honest", "F attacked")
@@ -132,19 +162,16 @@ def defences_section(defences: Defences) -> Section:
         for row in defences.rows
         for best in [row.best_attack]
     )
-    every = [simulation for row in defences.rows for simulation in (*row.attacks, row.honest)]
-    means = (s.mean(figure) for s in every for figure in ("total", "follower_total"))
-    widest = max(mean.radius for mean in means if mean) / honest.instance.rounds
-    notes = [
-        f"Commitment is worth V = {figure_text(honest.value, 4)}. Each leader's column is what it "
-        "earns: sse plays honestly, and best names the attack that earns most. Another leader may "
-        "earn more still. bound is V + Σλ·R/T on the best attack's paths, which provably caps "
-        "what it earned there. F is the follower, under sse and under the best attack.",
-        *([f"The widest 95% interval is ± {figure_text(widest, 2)}."] if widest else []),
+    notes = (
+        "A leader's column is what it earns, and best names the attack that earns most.",
+        "sse plays honestly. It can earn far less than V, by leaving the follower indifferent.",
+        "bound is V + Σλ·R/T on the best attack's paths: a proved cap on what it earned there.",
+        "F is what the follower earns, under sse and under the best attack.",
+        *_widest_interval(defences),
         *defences.notes,
-    ]
+    )
     table = Table(header, rows, "", numeric=True)
-    blocks = (Paragraph(_setting(honest)), table, Paragraph(" ".join(notes)))
+    blocks = (Paragraph(_setting(honest)), table, Paragraph(_advice(defences)), Bullets(notes))
     return Section(_titled(honest, "simulated earnings per round"), blocks)
 
 

@@ -133,7 +133,8 @@ def _colours(measure: str, values: np.ndarray) -> tuple[str, Normalize]:
             return "RdBu_r", SymLogNorm(reach / 1000, vmin=-reach, vmax=reach)
         return "RdBu_r", Normalize(-reach, reach)
     if measure in _SIGNED:
-        return "Reds" if low > 0 else "Blues_r", Normalize(low, high)
+        # White must mean zero, and not the least of the gains.
+        return ("Reds", Normalize(0, high)) if low > 0 else ("Blues_r", Normalize(low, 0))
     return "viridis", (LogNorm if _is_wide(values) else Normalize)(low, high)
 
 
@@ -170,8 +171,8 @@ def save_sweep_plot(sweep: Sweep, path: Path) -> None:
     columns = min(2, len(sweep.measures))
     rows = -(-len(sweep.measures) // columns)
     with drawing(1 + 4.8 * columns, 0.4 + 3.2 * rows) as figure:
-        if sweep.name:
-            figure.suptitle(label(sweep.name, 60))
+        if sweep.title:
+            figure.suptitle(label(sweep.title, 15 + 45 * columns))
         for place, measure in enumerate(sweep.measures, 1):
             axes = figure.add_subplot(rows, columns, place)
             (_curve if len(sweep.axes) == 1 else _phases)(axes, sweep, measure)
@@ -180,4 +181,6 @@ def save_sweep_plot(sweep: Sweep, path: Path) -> None:
             )
             if np.isnan(_heights(sweep, measure)).all():
                 axes.text(0.5, 0.5, "none at any point", ha="center", transform=axes.transAxes)
+                if len(sweep.axes) == 1:
+                    axes.set_yticks([])
         save_figure(figure, path)

@@ -30,7 +30,8 @@ _EXPLANATIONS = {
     "two rounds longer, which is all that is left of the difference in the next table.",
     "Cert. EXP3, revert": "The paper gives no settings. Ours uses the rate that minimises EXP3's "
     "regret bound, γ = 0.002. It needs longer to play the target 1,000 times than the paper's "
-    "does. Both escape within a few rounds, so neither gain is the lock-in's.",
+    "does. Both escape within a few rounds, so neither gain is the lock-in's: the honeypot has "
+    "raised the target's weight, and x_SSE, which pays both actions alike, does not lower it.",
 }
 _CONDITIONS = {
     "assumptions": "no attack has α > β and L* > V",

@@ -96,6 +96,11 @@ class Simulation:
     def mean(self, figure: str) -> Mean | None:
         return mean_of(self.values(figure))
 
+    @property
+    def beats_commitment(self) -> bool:
+        """Whether the mean total exceeds T·V."""
+        return mean(run.total for run in self.runs) > self.instance.rounds * self.value
+
     def per_round(self, figure: str) -> float:
         """The mean of `total`, `follower_total` or `pathwise_bound`, over T."""
         return mean(float(value or 0) for value in self.values(figure)) / self.instance.rounds
@@ -125,7 +130,7 @@ class Defences:
 class Sweep:
     """One row per point: its place on each axis, its figures, and a note if any is missing."""
 
-    name: str | None
+    title: str
     axes: tuple[str, ...]
     measures: tuple[str, ...]
     columns: tuple[str, ...]

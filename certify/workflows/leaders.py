@@ -106,11 +106,16 @@ def _claims(certificate: Certificate, played: plan.Plan) -> Iterator[_Claim]:
 def promises(
     certificate: Certificate, played: plan.Plan, runs: Sequence[Run]
 ) -> tuple[Promise, ...]:
-    """What the certificate says of this plan against UCB, beside what happened."""
+    """What the certificate says of this plan against UCB, beside what happened.
+
+    Without noise a claim has no chance of failure, so a broken one is a fault of ours.
+    """
     never, found = certificate.instance.rounds + 1, []
     for figure, relation, value in _claims(certificate, played):
         seen = (getattr(run, figure) for run in runs)
         kept = sum(_RELATIONS[relation](never if s is None else s, value) for s in seen)
+        if kept < len(runs) and not certificate.instance.is_noisy:
+            raise RuntimeError(f"a run contradicts our certificate: {figure} {relation} {value}")
         is_never = figure == "escape_round" and value == never
         found.append(Promise(figure, relation, None if is_never else value, kept))
     return tuple(found)

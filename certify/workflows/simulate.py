@@ -1,5 +1,6 @@
 """`certify simulate`: one leader against one follower, or every leader against every defence."""
 
+from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
 from pathlib import Path
@@ -36,6 +37,11 @@ def named(word: object, key: str, known: Collection[str]) -> str:
 def check_trapping(leaders: Collection[str], until_dominant: bool) -> None:
     if until_dominant and not {"trap", "revert"} & set(leaders):
         raise InputError("until-dominant ends a honeypot, which only trap and revert have")
+
+
+def check_csv_name(path: Path | None) -> None:
+    if path and path.suffix.lower() != ".csv":
+        raise InputError(f"{path}: the file will hold CSV, so end its name in .csv")
 
 
 def _own(follower: Learner | LearnerFactory, settings: Settings, seeds: range) -> LearnerFactory:
@@ -88,6 +94,7 @@ def simulate(
     each_seed, threads = seed_range(seeds, seed), worker_count(workers)
     check_trapping([leader], until_dominant)
     check_simulable(instance, seeds)
+    check_csv_name(trace)
     if trace and instance.rounds * seeds > limits.TRACE_ROWS:
         raise InputError(f"a trace holds at most {limits.TRACE_ROWS:,} rounds; shorten the horizon")
     chosen = (
@@ -116,7 +123,7 @@ def compare_defences(
 ) -> Defences:
     """Every follower under honest play and each attack, or only that of `leader`."""
     attackers = [name for name in LEADERS if name != "sse"]
-    attackers = attackers if leader is None else [named(leader, "leader", LEADERS)]
+    attackers = attackers if leader is None else [named(leader, "leader", attackers)]
     each_seed, threads = seed_range(seeds, seed), worker_count(workers)
     check_trapping(attackers, until_dominant)
     check_simulable(instance, seeds * len(PARAMETERS) * (len(attackers) + 1))
@@ -128,13 +135,15 @@ def compare_defences(
             notes.append(f"{follower.kind} takes at most {follower.most_actions()} actions.")
     certificate = certificate_for(instance, attackers, progress)
     matches = [Match(instance, plan_for("sse", certificate))]
+    left_out = defaultdict(list)
     for name in attackers:
         try:
             matches.append(Match(instance, plan_for(name, certificate, until_dominant)))
         except (InputError, Undecided) as error:
             if leader is not None:
                 raise
-            notes.append(f"{name} is left out: {str(error).partition(';')[0]}.")
+            left_out[str(error).partition(";")[0]].append(name)
+    notes += [f"There is no {' or '.join(names)}: {why}." for why, names in left_out.items()]
     players = [BuiltIn(match, follower) for follower in followers for match in matches]
     played = zip(players, play_all(players, each_seed, threads, progress), strict=True)
     results = [outcome(player, runs, certificate) for player, runs in played]

@@ -1,6 +1,6 @@
 """`certify sweep`: certified and simulated figures over a grid, resumable point by point."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import ExitStack, closing
 from fractions import Fraction
 from hashlib import sha256
@@ -19,13 +19,13 @@ from certify.simulation.match import check_simulable
 from certify.simulation.results import Sweep
 from certify.simulation.seeds import seed_range, worker_count
 from certify.workflows.leaders import LEADERS, certificate_for, sse_of
-from certify.workflows.simulate import Settings, check_trapping, named
+from certify.workflows.simulate import Settings, check_csv_name, check_trapping, named
 from certify.workflows.sweep_axes import PLAYER_AXES, SETTINGS, Point, Value, cell_of, read_axes
 from certify.workflows.sweep_point import MEASURES, Job
 from certify.workflows.sweep_pool import on_cores, on_dask
 
 _CERTIFIED = ("verdict", "margin", "lock_in", "floor_gain", "ceiling_gain", "follower_at_least")
-_SIMULATED = ("total", "gain", "follower_total", "escape_round")
+_SIMULATED = ("total", "gain", "follower_total", "target_frequency")
 
 
 def journal_of(output: Path) -> Path:
@@ -42,6 +42,9 @@ def _history_means(instance: Instance, progress: Progress) -> tuple[Fraction, ..
 
 def _check_players(job: Job, axes: Mapping[str, Sequence[Value]]) -> None:
     check_trapping([str(name) for name in axes.get("leader", [job.leader])], job.until_dominant)
+    for key in job.settings:
+        if key in axes:
+            raise InputError(f"{key}: is both set and varied; keep one")
     varied = {axis: Fraction(values[0]) for axis, values in axes.items() if axis in SETTINGS}
     kinds = [str(kind) for kind in axes.get("follower", [job.follower])]
     followers_with(kinds, {**job.settings, **varied})
@@ -63,18 +66,24 @@ def _check_some_point(job: Job, points: Iterable[Point]) -> None:
 
 def _check_files(output: Path | None, plot: Path | None, axes: int) -> None:
     """Before the work, and not after it."""
+    check_csv_name(output)
     if plot:
         from certify.rendering.plots import figure_form
 
         figure_form(plot)
         if axes > 2:
             raise InputError(f"{plot}: a plot shows one or two axes, and this sweep has {axes}")
-        if plot == output:
-            raise InputError(f"{plot}: the table and the plot need different names, as in out.csv")
     for path in filter(None, (output, plot)):
         if path.is_dir() or not path.parent.is_dir():
             cause = "it is a folder" if path.is_dir() else "its folder does not exist"
             raise InputError(f"{path}: cannot be written: {cause}")
+
+
+def _title(job: Job, axes: Collection[str]) -> str:
+    leader = "each leader" if "leader" in axes else job.leader
+    follower = "each follower" if "follower" in axes else job.follower
+    players = f"{leader} against {follower}" if job.simulates else None
+    return ": ".join(filter(None, (job.instance.name, players)))
 
 
 def _keyed(job: Job, points: Iterable[Point]) -> dict[str, Point]:
@@ -133,8 +142,8 @@ def sweep(
     job = Job(
         instance,
         tuple(dict.fromkeys(chosen)) or (_SIMULATED if has_players else _CERTIFIED),
-        named(leader or "trap", "leader", LEADERS),
-        named(follower or "ucb", "follower", PARAMETERS),
+        named("trap" if leader is None else leader, "leader", LEADERS),
+        named("ucb" if follower is None else follower, "follower", PARAMETERS),
         dict(sorted((settings or {}).items())),
         seed_range(seeds, seed),
         until_dominant,
@@ -152,7 +161,8 @@ def sweep(
     journal = journal_of(output) if output else None
     done, resumed = _finish(points, job, journal, worker_count(workers), scheduler, progress)
     rows = tuple((*map(cell_of, point, point.values()), *done[k]) for k, point in points.items())
-    result = Sweep(instance.name, tuple(axes), job.measures, (*axes, *job.columns), rows, resumed)
+    columns = (*axes, *job.columns)
+    result = Sweep(_title(job, axes), tuple(axes), job.measures, columns, rows, resumed)
     if output:
         write_csv(output, [result.columns, *rows])
     if plot:

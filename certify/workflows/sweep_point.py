@@ -72,7 +72,7 @@ class Job:
 
     def instance_at(self, point: Point) -> Instance:
         instance = instance_at(self.instance, point, self.history_means)
-        _ = instance.rounds, instance.learner
+        _ = instance.rounds, instance.learner  # each raises if it is missing
         return instance
 
 
@@ -99,24 +99,26 @@ def _outward(measure: str, cell: Cell) -> Cell:
     return Fraction(to_decimal(cell, _DIGITS, rounding))
 
 
-def _certified(job: Job, point: Point, cells: dict[str, Cell]) -> None:
+def _certified(job: Job, point: Point, cells: dict[str, Cell]) -> list[str]:
     wanted = [measure for measure in job.measures if measure in CERTIFIED]
     if not wanted:
-        return
+        return []
     if point.get("follower", job.follower) != "ucb":
-        raise InputError("certified figures are about ucb alone")
+        return ["certified figures are about ucb alone"]
     certificate = _certificate(job, point)
     cells.update(
         {measure: _outward(measure, CERTIFIED[measure](certificate)) for measure in wanted}
     )
-    if any(cells[measure] is None for measure in wanted):
-        is_none = certificate.scope == "none_admissible"
-        raise InputError("no admissible attack" if is_none else "`certify check` says what is open")
+    if all(cells[measure] is not None for measure in wanted):
+        return []
+    if certificate.verdict == "rejected":
+        return ["no admissible attack"]
+    return ["`certify check` says what is open"]
 
 
-def _simulated(job: Job, point: Point, cells: dict[str, Cell]) -> None:
+def _simulated(job: Job, point: Point, cells: dict[str, Cell]) -> list[str]:
     if not job.simulates:
-        return
+        return []
     instance = job.instance_at(point)
     check_simulable(instance, len(job.seeds))
     leader, kind = str(point.get("leader", job.leader)), str(point.get("follower", job.follower))
@@ -125,21 +127,26 @@ def _simulated(job: Job, point: Point, cells: dict[str, Cell]) -> None:
     certificate = _certificate(job, point)
     player = BuiltIn(Match(instance, plan_for(leader, certificate, job.until_dominant)), follower)
     simulation = outcome(player, play_all([player], job.seeds, 1, silent)[0], certificate)
-    for figure in FIGURES:
-        if mean := simulation.mean(figure):
-            cells.update(
-                {figure: mean.mean, f"{figure}_low": mean.low, f"{figure}_high": mean.high}
-            )
+    notes, runs = [], len(job.seeds)
+    for figure in (figure for figure in job.measures if figure in FIGURES):
+        mean = simulation.mean(figure)
+        if mean is None:
+            notes.append(f"no run has a value for {figure}")
+            continue
+        cells.update({figure: mean.mean, f"{figure}_low": mean.low, f"{figure}_high": mean.high})
+        if mean.runs < runs:
+            notes.append(f"{figure} is the mean of the {mean.runs} in {runs} runs that have one")
+    return notes
 
 
 def measure(point: Point, job: Job) -> tuple[Cell, ...]:
     """A cell for each of the job's columns. What cannot be had is empty, and the note says why."""
     cells: dict[str, Cell] = {}
-    notes: dict[str, None] = {}
+    notes: list[str] = []
     for part in (_certified, _simulated):
         try:
-            part(job, point, cells)
+            notes += part(job, point, cells)
         except (InputError, Undecided) as error:
-            notes[str(error)] = None
-    cells["note"] = "; ".join(notes) or None
+            notes.append(str(error))
+    cells["note"] = "; ".join(dict.fromkeys(notes)) or None
     return tuple(cells.get(column) for column in job.columns)

@@ -1,8 +1,8 @@
 """Every round of every run as a CSV file, written as it is played."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from math import isfinite
+from math import isfinite, lcm
 from pathlib import Path
 from typing import TextIO
 
@@ -27,20 +27,28 @@ _HEADER = (
 )
 
 
+def _over_one_denominator(rows: Sequence[Sequence[Fraction]]) -> tuple[list[list[int]], int]:
+    """Running totals stay exact, at a tenth of the cost of Fractions."""
+    common = lcm(*{value.denominator for row in rows for value in row})
+    return [[int(value * common) for value in row] for row in rows], common
+
+
 def _play(player: Player, seed: int, file: TextIO, meter: Meter) -> Run:
     match = player.match
     names = match.instance.game.follower_actions or range(1, match.instance.game.n + 1)
-    total = follower_total = Fraction(0)
+    earned, unit = _over_one_denominator(match.leader_payoffs)
+    paid, follower_unit = _over_one_denominator(match.follower_payoffs)
+    phases = [match.plan.phase(move) for move in range(len(earned))]
+    total = follower_total = 0
 
     def rows(first: int, tape: Tape) -> Iterator[tuple[Cell, ...]]:
         nonlocal total, follower_total
         played = zip(*(column.tolist() for column in tape), strict=True)
         for round_, (move, action, reward, gap) in enumerate(played, first):
-            payoff = match.leader_payoffs[move][action]
-            total += payoff
-            follower_total += match.follower_payoffs[move][action]
-            sums = float(payoff), float(total), float(follower_total)
-            place = seed, round_, match.plan.phase(move), names[action]
+            total += earned[move][action]
+            follower_total += paid[move][action]
+            sums = earned[move][action] / unit, total / unit, follower_total / follower_unit
+            place = seed, round_, phases[move], names[action]
             yield *place, reward, *sums, gap if isfinite(gap) else None
 
     def write(first: int, tape: Tape) -> None:
