@@ -3,11 +3,13 @@
 from certify.formulas.ucb import mean_after
 from certify.symbolic import Proof, equal, statement
 
+from ._index import PAPER
+
 
 @statement(
     "lemma-4.1",
     "The target's mean after the honeypot",
-    source="Optimism as a Vulnerability",
+    source=PAPER,
     hypotheses="The target has N₀ ≥ 1 samples of mean μ₀, and then τ₁ samples that each pay α.",
     conclusion="Its mean is (N₀·μ₀ + τ₁·α)/(N₀ + τ₁). For ε > 0 this is at least α − ε once "
     "τ₁ ≥ N₀·(α − μ₀ − ε)/ε.",

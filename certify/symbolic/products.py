@@ -121,6 +121,11 @@ def _multiples(
     return [*made.values(), *filter(None, map(signs.of_monomial, sorted(wanted)))]
 
 
+def _is_positive_term(fact: Fact) -> bool:
+    """Such a fact needs no pairs, because `_multiples` already multiplies by it."""
+    return len(fact.value.terms) < 2 and all(value > 0 for value in fact.value.terms.values())
+
+
 def by_products(
     goal: Fact, named: Sequence[Fact], others: Sequence[Fact], in_pairs: bool, rounds: int
 ) -> Origins | None:
@@ -129,7 +134,7 @@ def by_products(
     wanted = {monomial for fact in [goal, *named] for monomial in fact.value.terms}
     if in_pairs:
         degree = max(2, *map(len, wanted)) + rounds - 1
-        sums = [fact for fact in facts if len(fact.value.terms) > 1 and fact.sign != "=="]
+        sums = [fact for fact in facts if fact.sign != "==" and not _is_positive_term(fact)]
         facts += [
             left * right
             for left, right in combinations_with_replacement(sums, 2)
