@@ -69,6 +69,11 @@ def indices_compare(p: Proof) -> None:
         p.show("It leads", lead + own > other, using=[squared > 0])
 
 
+def _expanded(polynomial: Term) -> Term:
+    """As `sympy.expand` does, but many times faster."""
+    return sympy.ring(list(polynomial.free_symbols), sympy.QQ)[0](polynomial).as_expr()
+
+
 @statement(
     "contextual-audit-inverse",
     "The audit's rank-one update",
@@ -88,12 +93,19 @@ def inverse_update(p: Proof) -> None:
             )
             *x, scale, common = p.numbers(" ".join(f"x{j + 1}" for j in range(size)) + " s g")
             # Every way to write V⁻¹ as A/D is g times the adjugate over g times the determinant.
-            old = (common * gram.adjugate()).tolist(), common * gram.det()
+            adjugate, det = gram.adjugate().expand(), gram.det(method="laplace")
+            old = (common * adjugate).tolist(), common * det
             top, bottom = updated_inverse(*old, x, scale)
             grown = gram * scale * scale + sympy.Matrix(x) * sympy.Matrix(x).T
             left, right = grown * sympy.Matrix(top), sympy.eye(size) * bottom * scale * scale
-            residues = (sympy.expand(a - b) for a, b in zip(left, right, strict=True))
+            residues = (_expanded(a - b) for a, b in zip(left, right, strict=True))
             p.show("(s²V + xxᵀ)·A′ − s²D′·I expands to 0", *(equal(r, 0) for r in set(residues)))
+            # Or A′ = 0 and D′ = 0 would pass.
+            grown_det = scale * scale * det + (sympy.Matrix([x]) * adjugate).dot(x)
+            p.show(
+                "D′ is g²·det V·(s²·det V + xᵀ·adj V·x), which is not 0 for a positive definite V",
+                equal(_expanded(bottom - common * common * det * grown_det), 0),
+            )
     p.assume("Sherman–Morrison formula", "the same update is right for any number of features")
 
 
@@ -121,8 +133,8 @@ def _six_gaussian_arms_fail() -> bool:
     source=SOURCE,
     hypotheses="The noise is σ-sub-Gaussian. For OptGTM, ‖θ‖ ≤ S, true contexts have norms of at "
     "most 1, and the radius is R ≥ S.",
-    conclusion="G fails with a chance of at most 2K·T^(1 − 2/σ²). GGTM removes a given truthful arm "
-    "with a chance of at most T^(1 − 2/σ²); OptGTM adds (1 + T/d)^(d/2)·exp(−(R − S)²/2σ²).",
+    conclusion="G fails with a chance of at most 2K·T^(1 − 2/σ²). GGTM removes a given truthful "
+    "arm with a chance of at most T^(1 − 2/σ²); OptGTM adds (1 + T/d)^(d/2)·exp(−(R − S)²/2σ²).",
     errata=(Erratum("false", "P(G) ≥ 1 − 1/T² fails for 1-sub-Gaussian noise, such as N(0, 1)."),),
 )
 def false_removal(p: Proof) -> None:
@@ -148,13 +160,14 @@ def false_removal(p: Proof) -> None:
         ln_delta = ln_ellipsoid_failure(spare, sigma, d, horizon, REAL)
         p.assume(
             "Confidence ellipsoid of Abbasi-Yadkori, Pál and Szepesvári",
-            "but for a chance of δ, the radius S + σ√(2·ln(1/δ) + d·ln(1 + n/d)) holds θ for every n",
+            "but for a chance of δ, the radius S + σ√(2·ln(1/δ) + d·ln(1 + n/d)) always holds θ",
         )
         last = sigma * sigma * (-2 * ln_delta + d * ln(1 + horizon / d))
         p.show("Our δ makes that radius R after T pulls", equal(last, spare * spare))
         p.argue("It is smaller before, so L ≤ μ at each pull, and the excess is at most −Ση")
     p.example(
-        "One arm with fair ±1 noise and T = 500: counting all paths, G fails with a chance above 2/T²",
+        "One arm with fair ±1 noise and T = 500: counting all paths, G fails with a chance "
+        "above 2/T²",
         _walk_leaves_the_band(500) > Fraction(2, 500**2),
     )
     p.assume("Mills' inequality", "N(0, 1) exceeds z with a chance of at least φ(z)·z/(1 + z²)")
@@ -170,8 +183,8 @@ def false_removal(p: Proof) -> None:
     "The width of one pull",
     source=SOURCE,
     hypotheses="V = λI + Σxxᵀ with λ > 0, and ‖x‖ ≤ 1.",
-    conclusion="√(xᵀV⁻¹x) ≤ 1/√λ. At the paper's λ = 1 the lemma stands: Σw ≤ ρ·√(2nd·ln(1 + n/d)), "
-    "by the elliptical potential lemma, which is not machine-checked.",
+    conclusion="√(xᵀV⁻¹x) ≤ 1/√λ. At the paper's λ = 1 the lemma stands: "
+    "Σw ≤ ρ·√(2nd·ln(1 + n/d)), by the elliptical potential lemma, which is only cited.",
     errata=(Erratum("false", "Its proof bounds √(xᵀV⁻¹x) by √λ."),),
 )
 def width_of_a_pull(p: Proof) -> None:
@@ -191,5 +204,8 @@ def width_of_a_pull(p: Proof) -> None:
     p.given("The report is short", norm <= 1)
     p.show("So is its width", sqrt(q) <= 1 / sqrt(penalty), using=[penalty * q <= 1])
     p.assume("Elliptical potential lemma", "at λ = 1, Σ xᵀV⁻¹x ≤ 2d·ln(1 + n/d)")
-    quarter = Fraction(1, 4)
-    p.example("λ = ¼ and x = 1: xᵀV⁻¹x = 4, whose root 2 is above √λ = ½", 1 / quarter > quarter)
+    real, quarter = reals(20), Fraction(1, 4)
+    p.example(
+        "λ = ¼ and x = 1, before any pull: √(xᵀV⁻¹x) = 2 is above √λ = ½",
+        real.sqrt(1 / quarter).lower > real.sqrt(quarter).upper,
+    )

@@ -104,7 +104,7 @@ def strategyproof(p: Proof) -> None:
     p.example(
         "T = 4, μ = (1, 0), and arm 2 reports ½. The truth earns arm 1 5/2 pulls; reporting 0 has "
         "the liar pulled and removed, and earns 3",
-        (truthful, sly) == (Fraction(5, 2), 3),
+        truthful == Fraction(5, 2) and sly == 3,
     )
     beaten = _truth_is_best(_anything).count(False)
     p.example(f"Without Assumption 1 the truth is beaten in {beaten:,} of the cases", beaten > 0)

@@ -105,7 +105,7 @@ def regret_from_lies(p: Proof) -> None:
         v, mu, v_best, mu_best, cost = p.numbers("v μ v* μ* cost")
         p.given("Nobody under-reports", v >= mu, v_best >= mu_best)
         p.given(
-            "A pull costs μ* − μ, and then v* ≤ v, if the best arm is active; otherwise it counts 0",
+            "A pull costs μ* − μ, and then v* ≤ v, if the best arm is active; else it counts 0",
             cost * (cost - (mu_best - mu)) <= 0,
             cost * (v_best - v) <= 0,
         )
@@ -202,8 +202,8 @@ def constant_liar(p: Proof) -> None:
     "contextual-theorem-4.1",
     "What a lone deviator gains under GGTM",
     source=SOURCE,
-    hypotheses=f"{GOOD_EVENT} The other arms are truthful, and in each round the best arm leads "
-    "by at least Δ > 0.",
+    hypotheses=f"{GOOD_EVENT} The deviator obeys Assumption 1, the other arms are truthful, and "
+    "in each round the best arm leads by at least Δ > 0.",
     conclusion="A deviator wins at most (2W(T) + b)/Δ rounds in which it is not the best. The step "
     "from this to an Õ(√T)-equilibrium with regret 1/T is not machine-checked.",
     errata=(Erratum("false", "It needs a unique best arm, but its Δ ignores gaps of 0."),),
