@@ -67,7 +67,7 @@ def _speed(learner: LearnerName) -> None:
         plain_rate = max(plain_rate, HORIZON / (middle - start))
         our_rate = max(our_rate, episodes * HORIZON / (time.process_time() - middle))
     print(
-        f"{learner}: {our_rate:,.0f} rounds/s over a whole run, against {plain_rate:,.0f} in NumPy: "
+        f"{learner}: {our_rate:,.0f} rounds/s over a whole run, {plain_rate:,.0f} in NumPy: "
         f"{our_rate / plain_rate:,.0f} times; {np.mean(ours == plain):.2%} of their pulls agree"
     )
 

@@ -65,7 +65,6 @@ def reproduce_contextual(
     horizon: str | None,
     json: bool,
     output: Path | None,
-    workers: int | None = None,
 ) -> None:
     from certify.rendering.experiment import experiment_text
     from certify.workflows import reproduce_contextual as workflow
@@ -76,7 +75,6 @@ def reproduce_contextual(
             epochs=workflow.EPOCHS if epochs is None else epochs,
             horizon=workflow.HORIZON if horizon is None else flag_node("horizon", horizon).whole(),
             output=output,
-            workers=workers,
             progress=progress,
         )
     data = asdict(experiment, dict_factory=_with_lists)

@@ -4,6 +4,7 @@ compiled.py plays the same rules over a whole episode, and the tests hold the tw
 """
 
 import math
+from copy import deepcopy
 from numbers import Integral, Real
 
 import numpy as np
@@ -49,7 +50,8 @@ class _Learner:
         self.removed: dict[int, int] = {}  # arm -> the round of its removal
         self._features = features
         self._ties = ties
-        self._random = np.random.default_rng(seed)
+        self._horizon: float = math.inf
+        self._random = np.random.default_rng(None if seed is None else _whole(seed, "seed", 0))
         self._waiting: tuple[int, Floats] | None = None
 
     @property
@@ -60,6 +62,8 @@ class _Learner:
         """The arm to pull, given one row of features per arm. None once every arm is removed."""
         if self._waiting is not None:
             raise InputError("choose: the last pull has no reward yet; call learn(reward) first")
+        if self.round == self._horizon:
+            raise InputError(f"choose: all {self.round:,} rounds of the horizon have been played")
         wanted = f"{len(self.pulls)} rows of {self._features or 'equally many'} finite numbers"
         rows = _numbers(reports, "reports", 2, wanted)
         if rows.shape != (len(self.pulls), self._features or rows.shape[1]):
@@ -104,7 +108,7 @@ class _Estimate:
     def __init__(self, features: int, radius: Radius, horizon: int) -> None:
         self.inverse = np.eye(_whole(features, "features", 1))
         self.theta = np.zeros(features)
-        self.radius, self.horizon, self.pulls = radius, _whole(horizon, "horizon", 2), 0
+        self.radius, self.horizon, self.pulls = radius, horizon, 0
 
     def bounds(self, x: Floats) -> tuple[float, float]:
         """L and U."""
@@ -126,7 +130,7 @@ class _Trigger:
 
     def __init__(self, arms: int, horizon: int) -> None:
         self.excess = [0.0] * arms
-        self.ln_horizon = math.log(_whole(horizon, "horizon", 2))
+        self.ln_horizon = math.log(horizon)
 
     def fires(self, arm: int, pulls: int, claim: float, reward: float) -> bool:
         self.excess[arm] += claim - reward
@@ -166,6 +170,7 @@ class GGTM(Greedy):
         seed: int | None = None,
     ) -> None:
         super().__init__(arms, theta=theta, ties=ties, seed=seed)
+        self._horizon = _whole(horizon, "horizon", 2)
         self._trigger = _Trigger(arms, horizon)
 
     def _observe(self, arm: int, report: Floats, reward: float) -> bool:
@@ -185,10 +190,10 @@ class Mechanism3(Greedy):
         seed: int | None = None,
     ) -> None:
         super().__init__(arms, theta=theta, ties=ties, seed=seed)
-        self._greedy_rounds = _whole(horizon, "horizon", 2) - arms - 1
+        self._horizon = _whole(horizon, "horizon", 2)
 
     def _plays_uniformly(self) -> bool:
-        return self.round > self._greedy_rounds
+        return self.round > self._horizon - len(self.pulls) - 1
 
     def _observe(self, arm: int, report: Floats, reward: float) -> bool:
         return not self._plays_uniformly() and self._score(arm, report) - reward > ROUNDING
@@ -212,6 +217,7 @@ class LinUCB(_Learner):
         seed: int | None = None,
     ) -> None:
         super().__init__(arms, features, ties, seed)
+        self._horizon = _whole(horizon, "horizon", 2)
         self._estimates = [_Estimate(features, _radius(radius, sigma), horizon)] * arms
 
     def _score(self, arm: int, report: Floats) -> float:
@@ -236,9 +242,16 @@ class OptGTM(LinUCB):
         ties: Ties = "random",
         seed: int | None = None,
     ) -> None:
-        _Learner.__init__(self, arms, features, ties, seed)
-        rho = _radius(radius, sigma)
-        self._estimates = [_Estimate(features, rho, horizon) for _ in range(arms)]
+        super().__init__(
+            arms,
+            features=features,
+            horizon=horizon,
+            radius=radius,
+            sigma=sigma,
+            ties=ties,
+            seed=seed,
+        )
+        self._estimates = [deepcopy(shared) for shared in self._estimates]
         self._trigger = _Trigger(arms, horizon)
 
     def _observe(self, arm: int, report: Floats, reward: float) -> bool:

@@ -42,7 +42,7 @@ class _OpenRound:
                 fail(
                     line,
                     f"arm {quoted(arm)} reports in round {now}, but its row in round {now - 1} is "
-                    "missing or spelt otherwise; an arm needs a row in every round until its removal",
+                    "missing or spelt otherwise; an arm has a row in each round until its removal",
                 )
             self.reports[arm] = report
         elif pulled or self.before is None:

@@ -77,7 +77,7 @@ class Columns:
                 line, f"arm: write a number, or a name of up to {limits.LOG_NAME} letters"
             )
         whole = _WHOLE.fullmatch(cell)
-        return Arm(whole[1] if whole else normalize("NFC", unguarded(cell)))
+        return Arm(whole[1] if whole else normalize("NFC", " ".join(unguarded(cell).split())))
 
     def pulled(self, line: int, cells: list[str]) -> bool:
         cell = cells[self._pulled].lower()

@@ -2,7 +2,15 @@
 
 from fractions import Fraction
 
-from certify.model.audit import AuditCertificate, Breach, FalseRemoval, Removal, Rules, Survivor
+from certify.model.audit import (
+    AuditCertificate,
+    Breach,
+    FalseRemoval,
+    LogSummary,
+    Removal,
+    Rules,
+    Survivor,
+)
 from certify.model.numbers import decimal_text
 from certify.rendering.page import Block, Bullets, Paragraph, Section, Table
 from certify.rendering.sections_text import sections_text
@@ -28,13 +36,23 @@ def chance_text(value: Fraction) -> str:
     return at_most(value, 3)
 
 
-def setting(certificate: AuditCertificate) -> str:
-    log, rules = certificate.log, certificate.rules
-    radius = "" if rules.radius is None else f", radius {decimal_text(rules.radius, 17)}"
-    return (
-        f"{MECHANISMS[rules.mechanism]}, horizon {rules.horizon:,}{radius}; "
-        f"{counted(log.rounds, 'round')} in {counted(log.rows, 'row')}"
+def log_size(log: LogSummary) -> str:
+    rows = f"{counted(log.rows, 'row')} of {counted(log.features, 'feature')}"
+    return f"{counted(log.rounds, 'round')} in {rows}"
+
+
+def theta_text(theta: tuple[Fraction, ...]) -> str:
+    return f"({', '.join(decimal_text(entry, 17) for entry in theta)})"
+
+
+def rules_text(rules: Rules) -> str:
+    """All that a removal depends on: with θ of their choice, anyone can have any seller removed."""
+    scoring = (
+        f"θ = {theta_text(rules.theta)}"
+        if rules.theta
+        else f"radius {decimal_text(rules.radius or 0, 17)}"
     )
+    return f"{MECHANISMS[rules.mechanism]} with horizon {rules.horizon:,} and {scoring}"
 
 
 def headline(removed: tuple[Removal, ...] | None) -> str:
@@ -55,7 +73,7 @@ def conduct_text(breach: Breach | None, rules: Rules) -> str:
     arm = f"seller {breach.arm}"
     deed = {
         "kept": f"it pulled {arm}, whose trigger had fired",
-        "dropped": f"the reports of {arm} stop, though its trigger had not fired. Either it was "
+        "dropped": f"the reports of {arm} stop, though it had passed its last test. Either it was "
         "removed without cause, or the log is incomplete",
         "idle": f"it pulled nobody, though {arm} was active",
         "passed_over": f"it pulled seller {breach.pulled}, though {arm} was active and scored "
@@ -128,7 +146,8 @@ def audit_sections(certificate: AuditCertificate) -> list[Section]:
 
 
 def audit_text(certificate: AuditCertificate) -> str:
-    about = [Paragraph(f"{setting(certificate)}. SHA-256 {certificate.log.sha256[:16]}…")]
+    log, rules = certificate.log, rules_text(certificate.rules)
+    about = [Paragraph(f"{rules}. {log_size(log)}, SHA-256 {log.sha256[:16]}…")]
     return sections_text(
         [Section(headline(certificate.removed), about), *audit_sections(certificate)]
     )
@@ -137,7 +156,11 @@ def audit_text(certificate: AuditCertificate) -> str:
 def proved_lines(certificate: AuditCertificate) -> list[str]:
     """What `verify` lists once the kernel has accepted the certificate."""
     rules = certificate.rules
-    lines = [f"The log has the stated digest: {setting(certificate)}."]
+    lines = [
+        f"The log has the stated digest, and {log_size(certificate.log)}.",
+        f"All below is for the declared rule, {rules_text(rules)}. "
+        "The log cannot show that this rule is the platform's.",
+    ]
     if certificate.removed == ():
         lines.append(headline(()))
     lines += (

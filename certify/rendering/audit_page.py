@@ -50,8 +50,9 @@ def _plot(certificate: AuditCertificate) -> Plot | None:
     return Plot(
         "excess",
         "Each seller against the trigger",
-        "Proved at each point",
-        f"A seller is removed the first time its excess is above the allowance.{some}",
+        "Proved",
+        "A seller is removed the first time its excess is above the allowance. The lines join "
+        f"evenly spaced pulls; the test itself is made at every pull.{some}",
         figure,
         data,
     )
@@ -61,8 +62,13 @@ def _inputs(certificate: AuditCertificate) -> Table:
     rules = certificate.rules
     rows = [("mechanism", words.MECHANISMS[rules.mechanism]), ("horizon", f"{rules.horizon:,}")]
     if rules.theta:
-        rows.append(("θ", "; ".join(decimal_text(entry, 17) for entry in rules.theta)))
-    declared = {"radius": rules.radius, "σ": rules.sigma, "tolerance": rules.tolerance}
+        rows.append(("θ", words.theta_text(rules.theta)))
+    declared = {
+        "radius": rules.radius,
+        "σ": rules.sigma,
+        "bound on ‖θ‖": rules.theta_norm,
+        "tolerance": rules.tolerance,
+    }
     rows += ((name, decimal_text(x, 17)) for name, x in declared.items() if x is not None)
     rows.append(("SHA-256 of the log", certificate.log.sha256))
     return Table(("Input", "Value"), rows, numeric=False)
@@ -86,7 +92,7 @@ def audit_page(certificate: AuditCertificate) -> Page:
     plot = _plot(certificate)
     return Page(
         "Audit of a grim trigger",
-        words.setting(certificate),
+        f"{words.rules_text(certificate.rules)}; {words.log_size(certificate.log)}",
         words.headline(certificate.removed),
         tone,
         summary,

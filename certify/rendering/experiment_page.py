@@ -25,7 +25,7 @@ def _plot(
 ) -> Plot:
     data: list[list[Cell]] = [["panel", "line", across, "mean", "low", "high"]]
     with drawing(7.0, 3.2) as figure:
-        row = figure.subplots(1, len(panels), sharey=one_scale)
+        (row,) = figure.subplots(1, len(panels), sharey=one_scale, squeeze=False)
         for axes, (panel, lines) in zip(row, panels.items(), strict=True):
             for line in lines:
                 axes.plot(line.xs, [y.mean for y in line.ys], color=line.colour, label=line.name)

@@ -5,7 +5,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
-from joblib import Parallel, cpu_count, delayed
+from joblib import Parallel, delayed
 
 from certify.contextual.episode import Episode
 from certify.contextual.measures import last_episode, measure, summarise
@@ -17,6 +17,7 @@ from certify.model.errors import InputError
 from certify.model.market import Market
 from certify.model.market_results import MarketSimulation
 from certify.model.progress import Progress, silent
+from certify.simulation.seeds import worker_count
 
 Result = TypeVar("Result")
 DEFAULT_SEEDS = 10
@@ -31,7 +32,7 @@ def run_all(
 ) -> list[Result]:
     """On threads, since the compiled loop releases the interpreter; fewer if markets are large."""
     values = max(m.horizon * len(m.sellers) * len(m.theta) for m, _ in tasks)
-    threads = min(workers or cpu_count(), 2 * limits.MARKET_VALUES // values)
+    threads = min(worker_count(workers), 2 * limits.MARKET_VALUES // values)
     parallel = Parallel(threads, prefer="threads", return_as="generator")
     results: list[Result] = []
     progress(stage, 0, len(tasks))

@@ -58,6 +58,15 @@ def markets(draw, learners, strategies, noises=(0, 0.1, 0.5)):
     )
 
 
+def switching_market(seed):
+    """OptGTM's trigger seldom fires in `markets`. Here it does, on the second seller."""
+    features = np.random.default_rng(seed).uniform(1, 2, (2, 2))
+    switcher = {"features": features[0].tolist(), "strategy": "fixed"}
+    switcher["change"] = {"round": 50, "features": (-features[1]).tolist()}
+    sellers = [{"features": [0.1, 0.2]}, switcher]
+    return market_of(sellers, "optgtm", 120, (0.8, 0.6), users="positive", noise=0.1, radius=0.5)
+
+
 def write_log(path, rounds):
     """Each round is (reports, pulled arm or None, reward). A report of None has no row."""
     lines = []

@@ -3,9 +3,9 @@ from fractions import Fraction
 
 import mpmath
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
-from markets import GGTM_FLAGS, audited, liar_rounds, markets, write_log
+from markets import GGTM_FLAGS, audited, liar_rounds, markets, switching_market, write_log
 from support import INSTANCES, run
 
 from certify.contextual.measures import last_episode
@@ -131,7 +131,11 @@ def test_the_exact_estimate_stays_short_on_a_long_log():
     assert max(sizes) < max(sizes[:200]) + 12
 
 
-@given(markets(["ggtm", "optgtm"], ["truthful", "inflate", "myopic", "under-trigger", "fixed"]))
+@given(
+    market=markets(["ggtm", "optgtm"], ["truthful", "inflate", "under-trigger", "myopic", "fixed"])
+)
+@example(market=switching_market(0))
+@example(market=switching_market(1))
 def test_the_audit_agrees_with_the_simulator(tmp_path_factory, market):
     path = tmp_path_factory.getbasetemp() / "simulated.csv"
     workflow.write_log(path, market, 0)
@@ -196,6 +200,11 @@ def test_the_shipped_log():
 def test_bad_flags(log, flags, message):
     result = run("audit", log(liar_rounds()), *flags)
     assert (result.exit_code, message in result.stderr) == (2, True), result.stderr
+
+
+def test_a_missing_folder_is_named_before_the_log_is_read(tmp_path):
+    result = run("audit", tmp_path / "absent.csv", *GGTM_FLAGS, "-o", tmp_path / "no" / "a.json")
+    assert (result.exit_code, "there is no folder" in result.stderr) == (2, True)
 
 
 def test_the_certificate_never_replaces_the_log(log):

@@ -1,10 +1,13 @@
 import tracemalloc
+from fractions import Fraction
 
 import pytest
 from markets import GGTM_FLAGS, audited, liar_rounds, write_log
 from support import run
 
 from certify.formats.log import open_log
+from certify.kernel.audit import replay
+from certify.model.audit import Log, Rules
 from certify.model.errors import InputError
 
 HEADER = "round,arm,pulled,reward,x1\n"
@@ -101,6 +104,12 @@ def test_arms_keep_the_logs_own_labels_and_stay_text(tmp_path):
     assert "\x1b" not in run("audit", path, *GGTM_FLAGS).stdout
 
 
+def test_spacing_and_accents_do_not_split_a_name(tmp_path):
+    path = tmp_path / "log.csv"
+    path.write_text(HEADER + "1,Café Uno,1,0,0\n2,Cafe\u0301\u00a0Uno,1,0,0\n", encoding="utf-8")
+    assert [(s["arm"], s["pulls"]) for s in audited(path)["survivors"]] == [("Café Uno", "2")]
+
+
 def test_a_log_that_changes_while_it_is_read_is_refused(tmp_path):
     path = write_log(tmp_path / "log.csv", liar_rounds())
     log = open_log(path)
@@ -109,13 +118,18 @@ def test_a_log_that_changes_while_it_is_read_is_refused(tmp_path):
         list(log.rounds())
 
 
-def test_the_reader_holds_one_round_at_a_time(tmp_path):
-    log = open_log(write_log(tmp_path / "log.csv", [((0.75, 0.25), 1, 0.75)] * 3000))
+def test_an_audit_holds_one_round_at_a_time(tmp_path):
+    log, held = open_log(write_log(tmp_path / "log.csv", [((0.75, 0.25), 1, 0.75)] * 900)), []
+
+    def watched():
+        for t, round_ in enumerate(log.rounds()):
+            if t % 299 == 0:
+                held.append(tracemalloc.get_traced_memory()[0])
+            yield round_
+
     tracemalloc.start()
     try:
-        held = [
-            tracemalloc.get_traced_memory()[0] for t, _ in enumerate(log.rounds()) if t % 999 == 0
-        ]
+        replay(Log(log.sha256, watched), Rules("ggtm", 900, Fraction(0), (Fraction(1),)))
     finally:
         tracemalloc.stop()
-    assert held[-1] < held[1] + 20_000
+    assert held[-1] < held[1] + 30_000  # keeping the rounds would take ten times that

@@ -19,6 +19,7 @@ CASES = {
         ("--horizon", 4, "--radius", 1, "--sigma", 0.25, "--theta-norm", 0.125),
     ),
 }
+MALFORMED_IF_CHANGED = {("format",), ("kind",), ("rules", "mechanism")}
 
 
 def leaves(data, path=()):
@@ -60,12 +61,16 @@ def test_every_changed_value_is_refused(case):
     certificate, log = case
     assert certificate["removed"] and certificate["survivors"]
     assert "gap" in certificate["platform"]["first_breach"]
-    assert len(verify_audit(certificate, log)) == 6
+    assert len(verify_audit(certificate, log)) == 7
     for path, value in leaves(certificate):
+        refusals = set()
         for other in other_values(path, value):
-            with pytest.raises((FalseClaim, InputError)):
+            with pytest.raises((FalseClaim, InputError)) as refusal:
                 verify_audit(changed(certificate, path, other), log)
                 pytest.fail(f"{path} = {other} was accepted")
+            refusals.add(refusal.type)
+        # A reader that refused every spelling would hide a kernel that checks nothing.
+        assert FalseClaim in refusals or path in MALFORMED_IF_CHANGED, path
 
 
 def test_a_hidden_removal_or_breach_is_refused(case):
@@ -75,10 +80,19 @@ def test_a_hidden_removal_or_breach_is_refused(case):
             verify_audit(certificate | {section: lie}, log)
 
 
+def test_a_removal_under_a_forged_theta_is_shown_with_that_theta(tmp_path):
+    honest = write_log(tmp_path / "log.csv", [((0.75, 0.25), 1, 0.75)] * 3)
+    forged = audited(honest, "--horizon", 100, "--theta", 7)
+    assert forged["removed"][0]["arm"] == 1
+    assert "declared rule, GGTM with horizon 100 and θ = (7)" in verify_audit(forged, honest)[1]
+    with pytest.raises(FalseClaim, match="removed"):
+        verify_audit(changed(forged, ("rules", "theta", 0), "1"), honest)
+
+
 def test_an_absent_section_claims_nothing(case):
     certificate, log = case
     bare = {key: certificate[key] for key in ("format", "kind", "log", "rules")}
-    assert len(verify_audit(bare, log)) == 1
+    assert len(verify_audit(bare, log)) == 2
 
 
 def test_the_commands(tmp_path):

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from markets import market_of, markets, played
+from markets import market_of, markets, played, switching_market
 
 from certify.contextual import GGTM, Greedy, LinUCB, Mechanism3, OptGTM, Uniform
 from certify.contextual.episode import Luck, play
@@ -72,12 +72,7 @@ def round_by_round(market, seed):
     }[platform.learner]()
 
 
-@pytest.mark.parametrize("name", LEARNERS)
-@given(data=st.data(), seed=st.integers(0, 99), growth=st.sampled_from([0.0, 0.2]))
-def test_numba_and_round_by_round_agree(name, data, seed, growth):
-    market = data.draw(markets([name], ["truthful", "inflate", "fixed"]))
-    radius = replace(market.platform.radius, sigma=growth)
-    market = replace(market, platform=replace(market.platform, radius=radius))
+def agreed_removals(market, seed):
     world, luck, _ = played(market, seed)
     draws = np.random.default_rng(seed).random(market.horizon)
     episode = play(market, world, Luck(luck.noise, draws))
@@ -88,6 +83,20 @@ def test_numba_and_round_by_round_agree(name, data, seed, growth):
         if arm is not None:
             learner.learn(world.means[t, arm] + luck.noise[t])
     assert learner.removed == {arm: t for arm, t in enumerate(episode.removed) if t}
+    return learner.removed
+
+
+@pytest.mark.parametrize("name", LEARNERS)
+@given(data=st.data(), seed=st.integers(0, 99), growth=st.sampled_from([0.0, 0.2]))
+def test_numba_and_round_by_round_agree(name, data, seed, growth):
+    market = data.draw(markets([name], ["truthful", "inflate", "fixed"]))
+    radius = replace(market.platform.radius, sigma=growth)
+    agreed_removals(replace(market, platform=replace(market.platform, radius=radius)), seed)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_they_agree_on_the_round_in_which_optgtm_removes_a_switcher(seed):
+    assert list(agreed_removals(switching_market(seed), seed)) == [1]
 
 
 @pytest.mark.parametrize(("ties", "least", "most"), [("lowest", 400, 400), ("random", 160, 240)])
@@ -117,6 +126,8 @@ def test_nobody_is_pulled_once_all_are_removed():
         (lambda g: g.choose([[1], [math.nan]]), "2 rows of 1 finite"),
         (lambda g: g.choose([[1], [2, 3]]), "2 rows of 1 finite"),
         (lambda g: [g.choose([[1], [0]]), g.learn(None)], "one finite number"),
+        (lambda g: [(g.choose([[1], [0]]), g.learn(1)) for _ in range(11)], "all 10 rounds"),
+        (lambda g: Uniform(2, seed=-1), "seed"),
         (lambda g: GGTM(0, theta=[1], horizon=5), "arms"),
         (lambda g: GGTM(1, theta=[1], horizon=1), "horizon"),
         (lambda g: OptGTM(1, features=1, horizon=5, radius=-1), "radius"),

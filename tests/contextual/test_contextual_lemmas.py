@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 import pytest
-from hypothesis import assume, given
+from hypothesis import assume, example, given
 from hypothesis import strategies as st
-from markets import market_of, markets, played
+from markets import market_of, markets, played, switching_market
 
 OBEY_ASSUMPTION_1 = ["truthful", "inflate", "myopic", "under-trigger"]
 ANY = [*OBEY_ASSUMPTION_1, "fixed"]
@@ -57,6 +57,7 @@ def test_d3_regret_while_the_best_arm_is_active(market):
 
 
 @given(markets(["optgtm"], ANY))
+@example(switching_market(0))
 def test_e3_and_e4_optimism_is_bounded_by_the_widths(market):
     world, episode, rounds = on_the_good_event(market)
     d, rho = len(market.theta), market.platform.radius.base

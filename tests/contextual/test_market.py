@@ -152,11 +152,12 @@ def test_a_claim_needs_its_whole_interval():
 
 
 def test_reproduce_prints_and_draws(tmp_path):
-    small = "--runs", 2, "--epochs", 1, "--horizon", 200
+    small = "--runs", 2, "--epochs", 0, "--horizon", 200
     page = tmp_path / "section6.html"
     data = json.loads(run("reproduce", "contextual", *small, "--json", "-o", page).stdout)
-    assert [len(setting["linucb"]["epochs"]) for setting in data["settings"]] == [2, 2, 2]
+    assert [len(setting["linucb"]["epochs"]) for setting in data["settings"]] == [1, 1, 1]
     removals = {m["learner"]: m["sellers"][1]["removals"] for m in data["trigger_market"]}
     assert removals == {"linucb": 0, "optgtm": 2, "greedy": 0, "ggtm": 2}
     assert page.read_text().count("<img") == 9
-    assert "OptGTM's trigger never fired" in run("reproduce", "contextual", *small).stdout
+    text = run("reproduce", "contextual", "--runs", 1, "--epochs", 1, "--horizon", 200).stdout
+    assert "OptGTM's trigger never fired" in text
