@@ -42,9 +42,8 @@ class Outlook:
             c = effective_c(least_c, first_radius, self.first_clock, REAL).lower
             self.c_squared = max(c, Fraction(0)) ** 2
             if c < 0:
-                self._short_width = (
-                    largest_radius - bonus(least_c, self.first_clock, 1, REAL)
-                ).upper
+                short = largest_radius - bonus(least_c, self.first_clock, 1, REAL)
+                self._short_width = max(short.upper, Fraction(0))
 
     def shortfall(self, action: int) -> Fraction:
         """How far below its true mean an index can be, where noise outweighs the bonus."""
@@ -60,7 +59,7 @@ class Outlook:
         return min(ends) - self.shortfall(action)
 
     def least_index(self, action: int, reward: Fraction) -> Fraction:
-        """A floor on the index. It is concave in 1/√N, so it is least at an end."""
+        """A floor on the index. It is concave or rising in 1/√N, so it is least at an end."""
         past = self.past.counts[action]
         least: Fraction = min(
             self.mean(action, plays, reward)

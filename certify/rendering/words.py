@@ -12,7 +12,7 @@ from fractions import Fraction
 from certify.kernel.gain import gain_range
 from certify.model.certificate import Bounds, Certificate, Quantities, Sse
 from certify.model.game import Mixture
-from certify.model.instance import Instance
+from certify.model.instance import AttackKeys, Instance
 from certify.model.numbers import decimal_text, exact_text, root_text, to_decimal
 
 _LISTED = 6
@@ -65,16 +65,18 @@ def _listed(parts: Sequence[str]) -> str:
     return ", ".join(parts[:_LISTED]) + more
 
 
+def _weighted(name: str, weight: Fraction) -> str:
+    return name if weight == 1 else f"{name} ({short(weight)})"
+
+
 def mixture_words(instance: Instance, mix: Mixture) -> str:
-    """`bait`, `1/11 bait, 10/11 squeeze`, or a security game's coverage per target."""
+    """`bait`, `squeeze (10/11), bait (1/11)`, or a security game's coverage per target."""
     game, security = instance.game, instance.security
     if security:
         chances = enumerate(security.coverage(mix))
-        return "cover " + _listed([f"{game.follower_name(j)} {short(p)}" for j, p in chances if p])
+        return "cover " + _listed([_weighted(game.follower_name(j), p) for j, p in chances if p])
     used = sorted((row for row, weight in enumerate(mix) if weight), key=lambda row: -mix[row])
-    if len(used) == 1:
-        return game.leader_name(used[0])
-    return _listed([f"{game.leader_name(row)} {short(mix[row])}" for row in used])
+    return _listed([_weighted(game.leader_name(row), mix[row]) for row in used])
 
 
 def _c_words(square: Fraction) -> str:
@@ -168,12 +170,9 @@ def obstacle_sentences(certificate: Certificate) -> list[str]:
         if obstacle.assumption == "3.2":
             poor.append(name)
             continue
-        rivals = [f"{game.follower_name(r.action)} {short(r.weight)}" for r in obstacle.rivals]
-        if len(rivals) == 1:
-            rivals = [game.follower_name(obstacle.rivals[0].action)]
-        rival = (
-            f"whatever the leader plays, {_listed(rivals)}" if rivals else "in the honeypot a rival"
-        )
+        rivals = [_weighted(game.follower_name(r.action), r.weight) for r in obstacle.rivals]
+        blend = "a mix of " * (len(rivals) > 1) + _listed(rivals)
+        rival = f"whatever the leader plays, {blend}" if rivals else "in the honeypot a rival"
         sentences.append(
             f"Assumption 3.1 fails for {name}: {rival} pays the follower as much or more."
         )
@@ -191,7 +190,8 @@ def verdict_sentence(certificate: Certificate) -> str:
     instance, sse, found = certificate.instance, certificate.sse, certificate.quantities
     lock_in, margin = certificate.lock_in, certificate.margin
     if certificate.scope == "none_admissible":
-        return "No honeypot-and-trap attack with the given keys is admissible."
+        given = " with the given keys" * (instance.attack != AttackKeys())
+        return f"No honeypot-and-trap attack{given} is admissible."
     if sse and found and (failure := _failed_assumption(instance, sse, found)):
         return failure
     if not (sse and found and lock_in) or margin is None:

@@ -1,6 +1,7 @@
 """Change each value in real certificates: `verify` refuses it, or every claim is still true."""
 
 import copy
+import re
 from fractions import Fraction
 from functools import cache
 
@@ -30,11 +31,11 @@ INSTANCES = {
     ),
 }
 # Each of these is fixed by the rest of the certificate, so no change to it can be true.
-EXACT = (
-    "sse.value sse.mix verdict scope attack quantities lock_in.closed_form lock_in.switch.counts "
-    "lock_in.switch.means lock_in.rounds dominance margin whole_horizon honeypot_lp.value "
-    "exploit_lp.value bounds.limit. bounds.verdict bounds.follower_under_commitment"
-).split()
+EXACT = re.compile(
+    r"(sse\.(value|mix)|verdict|scope|attack|quantities|dominance|margin|whole_horizon"
+    r"|lock_in\.(rounds|closed_form|switch\.counts|switch\.means)|\w+_lp\.value"
+    r"|bounds\.(limit|verdict|follower_under_commitment))\b"
+)
 WORDS = [
     ("accepted", "rejected"),
     ("given", "best_found", "none_admissible"),
@@ -119,8 +120,7 @@ def require_true(certificate):
 
 def require_refused_or_true(name, path, value):
     if certificate := accepted(changed(data_of(name), path, value)):
-        place = ".".join(map(str, path)) + "."
-        assert not place.startswith(tuple(EXACT)) or place.startswith("attack.gap"), place
+        assert not EXACT.match(".".join(map(str, path)))
         # The cells change nothing that a replay could show, and there are many of them.
         if "cells" not in path:
             require_true(certificate)
