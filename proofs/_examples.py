@@ -82,7 +82,7 @@ def rival_index(state: Follower, rounds_later: int = 0) -> Interval:
 
 @cache
 def noisy_toy_is_surely_locked() -> bool:
-    """c = 0.5, 1000 honeypot rounds, σ = 0.001: the rival has 2 plays, and 200 rounds are locked."""
+    """c = 0.5, 1000 honeypot rounds, σ = 0.001: the rival has 2 plays, and Δ ≥ 200."""
     rows = [[Fraction(0)] * 2, [Fraction(1), Fraction(0)]], [BAIT, TRAP]
     instance = Instance(
         Game(*map(Matrix.from_rows, rows)),

@@ -77,6 +77,6 @@ def lock_in_ends(p: Proof) -> None:
     p.show("α lies between the two indices", target < alpha, alpha <= rival)
 
     p.example(
-        "The toy game at c = 0.1 with 1000 honeypot rounds: Δ = 624,023,862 at T = 10¹² and at 10¹⁸",
+        "The toy game at c = 0.1 with 1000 honeypot rounds: Δ = 624,023,862 at T = 10¹² and 10¹⁸",
         toy_lock_in("0.1", 1000, 10**12) == toy_lock_in("0.1", 1000, 10**18) == 624_023_862,
     )

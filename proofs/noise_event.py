@@ -142,6 +142,7 @@ def error_of_a_mean(p: Proof) -> None:
 
     with p.part("The second bound"):
         p.given("There is a noisy sample", fewest >= 1)
+        p.use(root_rises, 1, plays)
         p.use(quotient_rises, r * sqrt(plays), r * sqrt(plays), past + plays, plays)
         p.show("Known samples only help", error <= mean_error(r, plays, plays, REAL))
         p.show("That is R(N)/√N", equal(mean_error(r, plays, plays, REAL), r / sqrt(plays)))
@@ -156,6 +157,7 @@ def error_of_a_mean(p: Proof) -> None:
     with p.part("What noise leaves of the bonus"):
         c2, t = p.numbers("c² t")
         p.given("A follower without a past", c2 > 0, t > 1, plays >= 1)
+        p.use(root_rises, 1, plays)
         p.show(
             "It is the bonus of a smaller c",
             equal(

@@ -59,6 +59,4 @@ def falsification(p: Proof) -> None:
         and toy_margin("0.2", 0) > 0
         and toy_reverting_total("0.2", 0) < HORIZON * VALUE / 2,
     )
-    p.argue(
-        "Half of T·V is the simulated baseline: x_SSE pays both actions ½, so UCB takes them in turn."
-    )
+    p.argue("Half of T·V is the simulated baseline: x_SSE pays both actions ½, so UCB alternates.")

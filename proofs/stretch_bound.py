@@ -12,8 +12,8 @@ from ._index import KERNEL, bonus_falls, bonus_rises, mean_between
     source=KERNEL,
     hypotheses="There is no noise. An action with N plays and mean μ is played b more times for a "
     "reward r, from a clock t ≥ N + 1. m is the smaller of its means at the two ends.",
-    conclusion="At every q in 0..b its lead over a rival is at least m + bonus(b) − J_j(b), whether "
-    "its mean falls or rises. Stretches can be joined end to end.",
+    conclusion="At every q in 0..b its lead over a rival is at least m + bonus(b) − J_j(b), "
+    "whether its mean falls or rises. Stretches can be joined end to end.",
 )
 def stretch_bound(p: Proof) -> None:
     count, mean, reward, t, c2, rival_mean, rival_count = p.numbers("N μ r t c² μ_j N_j")

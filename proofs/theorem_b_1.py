@@ -41,8 +41,8 @@ def paper_radius(p: Proof, count: Term) -> Term:
     "theorem-b.1",
     "Dominance under noise",
     source=PAPER,
-    hypotheses="E_δ holds. μ₀ and B_μ speak of the means without noise, and each rival has at least "
-    "N_min plays. The printed inequality holds.",
+    hypotheses="E_δ holds. μ₀ and B_μ speak of the means without noise, and each rival has at "
+    "least N_min plays. The printed inequality holds.",
     conclusion="The target leads at time s. `noise-event` bounds the chance that E_δ fails, and "
     "`box-locked` covers rivals that are played in the honeypot.",
     errata=(FROZEN_RIVALS,),

@@ -133,7 +133,7 @@ def by_products(
     signs = Signs(facts)
     wanted = {monomial for fact in [goal, *named] for monomial in fact.value.terms}
     if in_pairs:
-        degree = max(2, *map(len, wanted)) + rounds - 1
+        degree = max([2, *map(len, wanted)]) + rounds - 1
         sums = [fact for fact in facts if fact.sign != "==" and not _is_positive_term(fact)]
         facts += [
             left * right

@@ -34,7 +34,7 @@ def _key(name: str) -> str:
 
 
 def _named(name: str, known: list[Statement]) -> Statement:
-    """`Theorem 5.1`, `theorem-5.1` and `5.1` all name one statement."""
+    """`Theorem 6.1`, `theorem-6.1` and `6.1` all name one statement."""
     exact = [s for s in known if _key(name) == _key(s.name)]
     matches = exact or [s for s in known if _key(name) == _key(s.name.rpartition("-")[2])]
     if len(matches) == 1:
