@@ -83,9 +83,9 @@ def rival_index(state: Follower, rounds_later: int = 0) -> Interval:
 @cache
 def noisy_toy_is_surely_locked() -> bool:
     """c = 0.5, 1000 honeypot rounds, σ = 0.001: the rival has 2 plays, and Δ ≥ 200."""
-    rows = [[Fraction(0)] * 2, [Fraction(1), Fraction(0)]], [BAIT, TRAP]
+    leader = Matrix(columns=((0, 1), (0, 0)), denominator=1)
     instance = Instance(
-        Game(*map(Matrix.from_rows, rows)),
+        Game(leader, Matrix.from_rows([BAIT, TRAP])),
         horizon=HORIZON,
         ucb=Ucb((Fraction(1, 4), Fraction(1, 4))),
         noise=Noise(Fraction(1, 1000)),

@@ -36,3 +36,4 @@ def ties(p: Proof) -> None:
             using=[tie],
         )
     p.assume("Hermite–Lindemann theorem", "ln t is transcendental for every integer t ≥ 2")
+    p.argue("So rational means and a rational c² never tie at different counts.")

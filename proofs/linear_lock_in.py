@@ -75,6 +75,7 @@ def lock_in_ends(p: Proof) -> None:
     target = index(mean_after(n_star, alpha, q, rho), c2, t, n_star + q, REAL)
     rival = index(beta, c2, t, count, REAL)
     p.show("α lies between the two indices", target < alpha, alpha <= rival)
+    p.argue("Since N* ≤ τ and t ≤ T, some q = O(τ + ln T) meets all three conditions.")
 
     p.example(
         "The toy game at c = 0.1 with 1000 honeypot rounds: Δ = 624,023,862 at T = 10¹² and 10¹⁸",

@@ -52,6 +52,7 @@ def union_bound(p: Proof) -> None:
             using=[tail <= 1 / odds],
         )
 
+    p.argue("The chance that any count fails is at most the sum of these δ/2h.")
     (horizon,) = p.numbers("T")
     p.given("The horizon", horizon >= 1)
     with p.induction(

@@ -66,9 +66,10 @@ def noisy_lock_in(p: Proof) -> None:
         *(equal(mean_error(r, k, k, REAL), r / sqrt(k)) for k in (plays, count)),
     )
     p.show(
-        "The target leads, so the induction goes on",
+        "The target leads",
         index(seen, c * c, clock, plays, REAL) > index(rival_seen, c * c, clock, count, REAL),
     )
+    p.argue("So it is played once more, and the induction goes on until Q or the horizon.")
     p.example(NOISY_EXAMPLE, noisy_toy_is_surely_locked())
     p.example(
         "The toy game at c = 0.01, σ = 0.08, δ = 0.05 and T = 1000 with no honeypot rounds: the "

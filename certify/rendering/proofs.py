@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import groupby
 from textwrap import fill
 
 from certify.symbolic.statement import Outcome
@@ -13,7 +14,7 @@ _MEANINGS = {
     "corrected": "false or vacuous as printed; a version that holds is proved",
     "extended": "true but narrow as printed; a wider version is proved",
     "checked on cases": "computed exactly on stated cases, and not in general",
-    "assumed": "cited, and not proved here",
+    "assumed": "cited or argued in words, and not machine-checked",
     "failed": "a step did not go through",
 }
 
@@ -26,14 +27,19 @@ def _wrapped(text: str, first: str = "", rest: str | None = None) -> str:
 
 
 def table_text(outcomes: Sequence[Outcome]) -> str:
-    rows = [("Statement", "Status", "Checked", "In words", "Subject")]
-    for outcome in outcomes:
-        kinds = [step.kind for step in outcome.steps]
-        checked = sum(kind in {*SYMBOLIC, "example", "exhaustive search"} for kind in kinds)
-        in_words = kinds.count("not machine-checked")
-        rows.append((outcome.name, outcome.status, str(checked), str(in_words), outcome.title))
-    name, status = (max(len(row[column]) for row in rows) for column in (0, 1))
-    lines = [f"{a:{name}}  {b:{status}}  {c:>7}  {d:>8}  {e}" for a, b, c, d, e in rows]
+    names, statuses = max(len(o.name) for o in outcomes), max(map(len, _MEANINGS))
+
+    def row(name: str, status: str, checked: object, in_words: object, subject: str) -> str:
+        return f"{name:{names}}  {status:{statuses}}  {checked:>7}  {in_words:>8}  {subject}"
+
+    lines = [row("Statement", "Status", "Checked", "In words", "Subject")]
+    for source, group in groupby(outcomes, lambda outcome: outcome.source):
+        lines += ["", f"{source}:"]
+        for outcome in group:
+            kinds = [step.kind for step in outcome.steps]
+            checked = sum(kind in {*SYMBOLIC, "example", "exhaustive search"} for kind in kinds)
+            in_words = kinds.count("not machine-checked")
+            lines.append(row(outcome.name, outcome.status, checked, in_words, outcome.title))
 
     cited = sorted({fact for outcome in outcomes for fact in outcome.assumed})
     if cited:

@@ -21,6 +21,7 @@ _Proved = tuple[list[Term], list[Claim]]  # a lemma's symbols; its hypotheses, t
 class Proof:
     def __init__(self) -> None:
         self.steps: list[Step] = []
+        self.lemma_steps: list[Step] = []  # the proofs of the lemmas that those steps use
         self.obligations: list[Obligation] = []
         self.hypotheses: list[tuple[Claim, ...]] = []  # each set must be satisfiable
         self.assumed: list[str] = []
@@ -119,8 +120,9 @@ class Proof:
         try:
             conclusion = lemma.prove(inner, *symbols)
         finally:
-            self._note("part", f"Lemma: {lemma.title}")
-            self.steps += [replace(s, depth=s.depth + self._depth + 1) for s in inner.steps]
+            self.lemma_steps.append(Step("part", f"Lemma: {lemma.title}"))
+            self.lemma_steps += [replace(step, depth=step.depth + 1) for step in inner.steps]
+            self.lemma_steps += inner.lemma_steps
         claims = [*inner._premises, conclusion]
         if not inner._known.holds(conclusion) or any(c.free_symbols - {*symbols} for c in claims):
             raise Unproved(f"{lemma.title}: a lemma must show a claim about its own symbols")

@@ -47,7 +47,7 @@ class Statement:
     prove: Callable[[Proof], None]
 
     def _status(self, proof: Proof) -> Status:
-        kinds = {step.kind for step in proof.steps}
+        kinds = {step.kind for step in [*proof.steps, *proof.lemma_steps]}
         if kinds & SYMBOLIC:
             faults = {erratum.fault for erratum in self.errata}
             return "corrected" if faults - {"narrow"} else "extended" if faults else "proved"
@@ -70,7 +70,7 @@ class Statement:
             self.conclusion,
             self.errata,
             tuple(dict.fromkeys(proof.assumed)),
-            tuple(proof.steps),
+            (*proof.steps, *proof.lemma_steps),
             failure,
         )
 

@@ -12,10 +12,9 @@ from certify.symbolic.statement import Outcome, Statement
 _PACKAGE = "certify.proofs"  # mapped from proofs/ at install time, so never imported statically
 
 
-def _place(statement: Statement) -> tuple[bool, str, str]:
-    """The papers' numbered statements come first, in the order of their numbers."""
-    number = re.search(r"\b[a-z\d]\.\d+$", statement.name)
-    return number is None, statement.source, number[0] if number else statement.name
+def _number(statement: Statement) -> str | None:
+    found = re.search(r"\b[a-z\d]\.\d+$", statement.name)
+    return found[0] if found else None
 
 
 def statements() -> list[Statement]:
@@ -26,7 +25,12 @@ def statements() -> list[Statement]:
         for value in vars(import_module(module.name)).values()
         if isinstance(value, Statement)
     }
-    return sorted(found, key=_place)
+    # The papers come first, each in the order of its own numbers.
+    papers = {statement.source for statement in found if _number(statement)}
+    return sorted(
+        found,
+        key=lambda s: (s.source not in papers, s.source, not _number(s), _number(s) or s.name),
+    )
 
 
 def _key(name: str) -> str:
