@@ -69,9 +69,11 @@ def indices_compare(p: Proof) -> None:
         p.show("It leads", lead + own > other, using=[squared > 0])
 
 
-def _expanded(polynomial: Term) -> Term:
-    """As `sympy.expand` does, but many times faster."""
-    return sympy.ring(list(polynomial.free_symbols), sympy.QQ)[0](polynomial).as_expr()
+def _expanded(term: Term) -> Term:
+    """A polynomial as `sympy.expand` writes it, but many times faster. Other terms stay."""
+    if not term.is_polynomial():
+        return term
+    return sympy.ring(list(term.free_symbols), sympy.QQ)[0](term).as_expr()
 
 
 @statement(
