@@ -48,7 +48,8 @@ def simulate(
     ] = None,
     settings: Settings = None,
     seeds: Annotated[
-        int | None, typer.Option(metavar="N", help="How many runs: 1, or 5 with --follower all.")
+        int | None,
+        typer.Option(metavar="N", help="How many runs: 1, 5 with --follower all, 10 for a market."),
     ] = None,
     seed: Seed = 0,
     until_dominant: UntilDominant = False,
@@ -83,13 +84,20 @@ def simulate(
     if is_market(instance):
         from certify.cli.market import simulate_market
 
-        players = {"leader": leader, "follower": follower, "set": settings, "workers": workers}
+        players = {"leader": leader, "follower": follower, "set": settings}
         others = {"until_dominant": until_dominant, "trace": trace, "normalize": normalize}
         refuse_flags(
             "is for games, and this is a market", **flags, **players, **others, noise=noise
         )
         simulate_market(
-            instance, learner=learner, horizon=horizon, seeds=seeds, seed=seed, log=log, json=json
+            instance,
+            learner=learner,
+            horizon=horizon,
+            seeds=seeds,
+            seed=seed,
+            log=log,
+            workers=workers,
+            json=json,
         )
         return
 

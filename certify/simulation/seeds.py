@@ -1,7 +1,7 @@
 """Many runs at once. A run depends on its seed alone, so the number of threads cannot matter."""
 
 from collections.abc import Sequence
-from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecutor, wait
+from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from dataclasses import replace
 from threading import Event, Lock
 
@@ -16,6 +16,7 @@ from certify.simulation.own import Own
 from certify.simulation.results import Run
 
 Player = BuiltIn | Own
+_WAKE_SECONDS = 0.1
 
 
 def seed_range(seeds: int, first: int) -> range:
@@ -67,9 +68,12 @@ def play_all(
     else:
         with ThreadPoolExecutor(threads) as pool:
             try:
-                started = [pool.submit(work) for _ in range(threads)]
-                for finished in wait(started, return_when=FIRST_EXCEPTION).done:
-                    finished.result()
+                running = {pool.submit(work) for _ in range(threads)}
+                while running:
+                    # An endless wait would miss a Ctrl-C that reaches another thread.
+                    finished, running = wait(running, _WAKE_SECONDS)
+                    for thread in finished:
+                        thread.result()
             finally:
                 meter.stop.set()
     return [

@@ -107,7 +107,9 @@ def _finish(
     left = {key: point for key, point in points.items() if key not in done}
     with ExitStack() as stack:
         append = stack.enter_context(appending(journal)) if journal else None
-        results = on_dask(left, job, scheduler) if scheduler else on_cores(left, job, workers)
+        results = (
+            on_dask(left, job, scheduler, progress) if scheduler else on_cores(left, job, workers)
+        )
         progress("points", len(done), len(points))
         for key, cells in stack.enter_context(closing(results)):
             done[key] = cells
@@ -154,6 +156,10 @@ def sweep(
             "certified figures depend on no leader, follower or seed; measure a simulated one too, "
             "such as `total`"
         )
+    if scheduler is not None and not scheduler.strip():
+        raise InputError("scheduler: is empty; write it as tcp://HOST:8786")
+    if scheduler and workers is not None:
+        raise InputError("workers: counts this machine's cores; with a scheduler, leave it out")
     _check_players(job, axes)
     _check_files(output, plot, len(axes))
     points = _keyed(job, (dict(zip(axes, at, strict=True)) for at in product(*axes.values())))

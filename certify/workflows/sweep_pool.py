@@ -5,17 +5,20 @@ import signal
 import time
 import warnings
 from collections.abc import Generator, Mapping
+from concurrent.futures import CancelledError
 from threading import Thread
 
 from joblib import Parallel, delayed
 
 from certify.formats.csv_rows import Cell
 from certify.model.errors import InputError
+from certify.model.progress import Progress
 from certify.workflows.sweep_axes import Point
 from certify.workflows.sweep_point import Job, measure
 
 Finished = Generator[tuple[str, tuple[Cell, ...]], None, None]
 _CONNECT_SECONDS = 10
+_POLL_SECONDS = 0.2
 
 
 def _keyed(key: str, point: Point, job: Job) -> tuple[str, tuple[Cell, ...]]:
@@ -27,7 +30,7 @@ def _follow_parent(parent: int) -> None:
 
     def watch() -> None:
         while os.getppid() == parent:
-            time.sleep(0.2)
+            time.sleep(_POLL_SECONDS)
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -52,9 +55,9 @@ def on_cores(points: Mapping[str, Point], job: Job, workers: int) -> Finished:
         yield from pool(delayed(_keyed)(key, point, job) for key, point in points.items())
 
 
-def on_dask(points: Mapping[str, Point], job: Job, scheduler: str) -> Finished:
+def on_dask(points: Mapping[str, Point], job: Job, scheduler: str, progress: Progress) -> Finished:
     try:
-        from distributed import Client, as_completed
+        from distributed import Client, KilledWorker, as_completed
     except ImportError:
         raise InputError("--scheduler needs Dask: pip install 'certify[dask]'") from None
     try:
@@ -67,5 +70,15 @@ def on_dask(points: Mapping[str, Point], job: Job, scheduler: str) -> Finished:
         # A task, unlike scattered data, is sent once and survives the loss of its worker.
         shared = client.submit(lambda: job, pure=False)
         futures = client.map(_keyed, list(points), list(points.values()), job=shared, pure=False)
-        for future in as_completed(futures, loop=client.loop):
-            yield future.result()
+        try:
+            # A cluster may start its workers only once it has tasks.
+            while futures and not client.nthreads():
+                progress("waiting for a Dask worker", 0, 1)
+                time.sleep(_POLL_SECONDS)
+            for future in as_completed(futures, loop=client.loop):
+                yield future.result()
+        except (CancelledError, ImportError, KilledWorker, OSError) as error:
+            raise InputError(
+                f"scheduler: the cluster failed ({error!r}); its scheduler and workers must stay "
+                "up, and need this version of certify"
+            ) from None

@@ -1,0 +1,26 @@
+import json
+import signal
+
+import pytest
+from support import TOY_GAME
+
+
+@pytest.fixture
+def saved(tmp_path):
+    """Writes an instance, by default a short toy game, and gives its path."""
+
+    def save(**keys):
+        path = tmp_path / "game.json"
+        keys = {**TOY_GAME, "horizon": 2000, "ucb": {"c": "0.2"}, **keys}
+        path.write_text(json.dumps(keys, ensure_ascii=False), encoding="utf-8")
+        return path
+
+    return save
+
+
+@pytest.fixture
+def ctrl_c():
+    """Presses Ctrl-C, which a test run that was started in the background would ignore."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield lambda: signal.raise_signal(signal.SIGINT)
+    signal.signal(signal.SIGINT, before)
