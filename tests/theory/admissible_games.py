@@ -1,6 +1,7 @@
 """Games and attacks that meet Assumptions 3.1 and 3.2 by construction."""
 
 from fractions import Fraction
+from functools import cache
 
 from hypothesis import strategies as st
 
@@ -10,6 +11,7 @@ from certify.model.instance import AttackKeys, History, Instance, Ucb
 GRID = 20
 
 
+@cache
 def on_grid(low, high):
     return st.integers(low, high).map(lambda numerator: Fraction(numerator, GRID))
 
@@ -29,11 +31,13 @@ def instances(draw):
     target = draw(st.integers(0, n - 1))
     better = (target + draw(st.integers(1, n - 1))) % n
     top = draw(st.integers(GRID // 2, GRID))
+    # Otherwise few attacks would be accepted.
+    is_cheap = draw(st.booleans())
     leader, follower = [], []
     for row in range(baits + traps):
         own = draw(st.integers(GRID // 2, GRID) if row < baits else st.integers(0, GRID - 1))
         rewards = [draw(on_grid(-2, own - 1 if row < baits else GRID)) for _ in range(n)]
-        payoffs = [draw(on_grid(-2, top - 1)) for _ in range(n)]
+        payoffs = [draw(on_grid(-2, 2 if is_cheap else top - 1)) for _ in range(n)]
         rewards[target] = Fraction(own, GRID)
         if row >= baits:
             rewards[better], payoffs[target] = draw(on_grid(own + 1, GRID)), Fraction(top, GRID)
@@ -44,8 +48,8 @@ def instances(draw):
     if draw(st.integers(0, 3)) == 3:
         counts = tuple(draw(st.integers(1, 8)) for _ in range(n))
         history = History(counts, tuple(draw(on_grid(0, GRID)) for _ in range(n)))
-    c_squared = draw(on_grid(1, 16)) ** 2
-    honeypot_rounds = draw(st.integers(0, 30))
+    c_squared = draw(on_grid(1, 5 if is_cheap else 16)) ** 2
+    honeypot_rounds = draw(st.integers(0, 3 if is_cheap else 30))
     return Instance(
         Game(Matrix.from_rows(leader), Matrix.from_rows(follower)),
         horizon=n + honeypot_rounds + 120 - draw(st.integers(0, 119)),
