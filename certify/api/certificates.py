@@ -112,9 +112,10 @@ def _subject(source: Any, log: FilePath | None, keys: Keys) -> "Subject":
     if stored is None:
         if log is not None:
             raise InputError("log: is only for an audit's certificate")
-        return CheckedGame(check(source, **keys)._checked)
-    if keys:
-        raise InputError(f"{next(iter(keys))}: cannot change a certificate; pass the game")
+        title = Path(source).stem if isinstance(source, str | PathLike) else None
+        return CheckedGame(check(source, **keys)._checked, title)
+    if given := [key for key, value in keys.items() if value is not None and value is not False]:
+        raise InputError(f"{given[0]}: cannot change a certificate; pass the game")
     name = str(source) if isinstance(source, str | PathLike) else "certificate"
     notes = source.notes if isinstance(source, Certificate) else ()
     return stored_subject(stored, name, _log(source, log), notes)
@@ -137,7 +138,11 @@ def report(
 
 def export(certificate: CertificateLike, *, output: FilePath, to: Literal["coq"] = "coq") -> None:
     """Write the certificate's claims as Coq theorems."""
-    raise NotImplementedError
+    from certify.workflows.export import export_data, require_export
+
+    path = path_of("output", output)
+    require_export(to, path)
+    export_data(*_data(certificate), path)
 
 
 def _outcomes_data(outcomes: list["Outcome"]) -> dict[str, Any]:

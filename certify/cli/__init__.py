@@ -10,7 +10,18 @@ from typing import Annotated, Any
 
 import typer
 
-from certify.cli import audit, check, prove, report, reproduce, simulate, start, sweep, verify
+from certify.cli import (
+    audit,
+    check,
+    export,
+    prove,
+    report,
+    reproduce,
+    simulate,
+    start,
+    sweep,
+    verify,
+)
 from certify.cli.exits import Exit
 from certify.model.errors import FalseClaim, InputError, Undecided
 
@@ -19,6 +30,7 @@ COMMANDS: list[Callable[..., Exit | None]] = [
     check.sse,
     verify.verify,
     prove.prove,
+    export.export,
     report.report,
     simulate.simulate,
     sweep.sweep,

@@ -34,6 +34,7 @@ WORKERS = 1_024
 WINDOW = 10**7
 TRACE_ROWS = 10**8
 REPLAYED_HISTORY = 10**6
+COQ_NUMBERS = 20_000
 SWEEP_POINTS = 10**5
 
 # Past one of these, the answer is "undecided".
@@ -45,6 +46,7 @@ CELL_ACTIONS = 20_000
 PIVOT_WORK = 5 * 10**9
 FLOAT_WORK = 5 * 10**7
 HONEYPOT_WORK = 2 * 10**6
+CHECKING_WORK = 10**6
 LOG_INVERSE_DIGITS = 20_000
 
 # Past one of these, a report's plot shows less.

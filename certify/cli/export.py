@@ -1,0 +1,24 @@
+"""`certify export`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def export(
+    certificate: Annotated[
+        Path, typer.Argument(help="A certificate, as --json prints it, or a report that holds one.")
+    ],
+    output: Annotated[
+        Path, typer.Option("-o", "--output", metavar="FILE.v", help="The file to write.")
+    ],
+    to: Annotated[str, typer.Option(metavar="coq", help="The proof assistant.")] = "coq",
+) -> None:
+    """The certificate's claims as Coq theorems, to check without trusting certify."""
+    from certify.formats.embedded import read_stored
+    from certify.workflows.export import export_data, require_export
+
+    require_export(to, output)
+    export_data(read_stored(certificate).data, str(certificate), output)
+    print(f"Wrote {output}. Its header says what it proves; `coqc {output}` checks that.")
