@@ -192,6 +192,9 @@ def a_sure_lock_in_survives_the_range_of_c_and_the_noise_event(case, sigma, spre
     leader, noise = extreme_noise(instance, case.leader(), sign)
     played = reference.play(instance, leader, low * (1 + spread * place), noise)
     actions, payoffs, _ = zip(*played, strict=True)
+    box = lock_in.exploration
+    for rival, fewest, most in zip(case.rivals, box.fewest, box.most, strict=True):
+        assert fewest <= actions[: case.tau].count(rival) <= most
     assert set(actions[case.tau : case.tau + lock_in.rounds]) <= {case.target}
     stated = whole_horizon_of(instance, case.certificate.sse, attack, lock_in.rounds)
     assert sum(payoffs) >= stated.total_at_least
