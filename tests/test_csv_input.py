@@ -41,8 +41,9 @@ def sheet(tmp_path):
         ("trust,leave\nbait,1,1250.5\nsqueeze,0.45,-3", ROWS, COLUMNS),
         ("Title,,\nwho, trust, leave\nbait, 1, 1250.5\nsqueeze, 0.45, -3", ROWS, COLUMNS),
         (",,,\n,,trust,leave\n,bait,1,1250.5\n,squeeze,0.45,-3", ROWS, COLUMNS),
-        (",10,20\n5,1,1250.5\n6,0.45,-3", ("5", "6"), ("10", "20")),
-        ("us\\them,10,20\nbait,1,1250.5\nsqueeze,0.45,-3", ROWS, ("10", "20")),
+        (",0,1\n0,1,1250.5\n1,0.45,-3", ("0", "1"), ("0", "1")),
+        (",10,20\nbait,1,1250.5\nsqueeze,0.45,-3", ROWS, ("10", "20")),
+        ("us\\them,10,20\n5,1,1250.5\n6,0.45,-3", ("5", "6"), ("10", "20")),
     ],
 )
 def test_a_matrix_as_spreadsheets_save_it(sheet, text, rows, columns):
@@ -74,7 +75,9 @@ def test_small_matrices_and_marks_that_other_cells_settle(sheet, text, rows):
         ("NaN,NaN\n1,2", "m.csv:1: column 1: 'NaN' is not a number"),
         ("1,O.5\n1,2", "m.csv:1: column 2: 'O.5' is not a number"),
         ("1,2,3\n1,,3", "m.csv:2: column 2: is empty"),
-        ("price,1,2\n1,0,0\n2,0,0", "leave the top left cell empty"),
+        ("price,1,2\n1,0,0\n2,0,0", "write us\\them in the top left cell"),
+        (",0,12\n0.45,0.55,-3\n0.7,20,12", "m.csv:1: column 1: is empty; write its payoff"),
+        (",0\n0,1", "m.csv:1: column 1: is empty"),
         ("a,b,c\n1,2", "m.csv:1: has 3 labels above 2 columns"),
         ("a,1\na,2", "m.csv:2: the label 'a' is repeated"),
         ("a,1,2\nb,3,4\nTotal,4,6", "m.csv:3: 'Total' sums the others"),

@@ -62,6 +62,7 @@ BOMB = "name: &a0 [x, x, x, x, x, x, x, x, x, x]\n" + "".join(
         ("[[1, 0], [0.45, 0.55]]", '"a\\0b"', 4, "or the path of a CSV file"),
         ("horizon", "game: x.nfg\nhorizon", 2, "`game` already gives the payoffs"),
         ("horizon", "leading_player: 2\nhorizon", 5, "applies only to a Gambit game"),
+        ("horizon: ", "horizon:\xa0", 6, "no-break spaces"),
         ("  c:", "\tc:", 7, "indent with spaces"),
     ],
     ids=lambda value: str(value)[:20],

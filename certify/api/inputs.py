@@ -1,6 +1,6 @@
 """Python values as instances. Whatever is wrong with them is an InputError."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from os import PathLike
@@ -75,25 +75,45 @@ def optional_path(name: str, value: object) -> Path | None:
     return None if value is None else path_of(name, value)
 
 
+def _labels(frames: Iterable[Any], axis: str) -> list[str] | None:
+    """Of pandas DataFrames. Their default labels, 0, 1, 2, name nothing."""
+    found = (list(getattr(frame, axis)) for frame in frames if hasattr(frame, "iloc"))
+    named = [list(map(str, labels)) for labels in found if labels != list(range(len(labels)))]
+    if named and named[0] != named[-1]:
+        raise InputError(f"game: the DataFrames differ in their {axis}; give both in one order")
+    return named[0] if named else None
+
+
 def _matrices(pair: Any) -> Node:
-    if not hasattr(pair, "__len__") or len(pair) != 2:
+    if not (isinstance(pair, list | tuple) or getattr(pair, "ndim", 0) == 3) or len(pair) != 2:
         raise InputError(
             "game: must be the path of an instance, a mapping with its keys, the pair "
             "(leader_payoffs, follower_payoffs), or a Nashpy or pygambit game"
         )
-    return tree_of(dict(zip(("leader_payoffs", "follower_payoffs"), pair, strict=True)), _GAME)
+    keys = {"leader_payoffs": pair[0], "follower_payoffs": pair[1]}
+    if all(getattr(matrix, "ndim", 2) == 2 for matrix in pair):
+        keys["leader_actions"] = _labels(pair, "index")
+        keys["follower_actions"] = _labels(pair, "columns")
+    return tree_of(keys, _GAME)
 
 
 def _strategic_form(game: Any) -> StrategicForm:
     if hasattr(game, "to_nfg"):
-        return parse_nfg(game.to_nfg(), _GAME.name)
+        try:
+            text = game.to_nfg()
+        except (RuntimeError, ValueError) as error:
+            raise InputError(f"game: has no strategic form: {error}") from None
+        return parse_nfg(text, _GAME.name)
     return StrategicForm(
         "", ("1", "2"), instance_from_tree(_matrices(game.payoff_matrices), None).game
     )
 
 
 def instance_of(game: GameLike, keys: Keys, *, needs_learner: bool = True) -> Instance:
-    node_of("arguments", dict.fromkeys(keys)).fields(list(Keys.__annotations__))
+    for key in keys.keys() - Keys.__annotations__:
+        raise InputError(
+            f"{key}: is not an argument; use one of: {', '.join(Keys.__annotations__)}"
+        )
     given = nodes_of(**{key: value for key, value in keys.items() if key != "normalize"})
     if isinstance(payoffs := keys.get("follower_payoffs"), str | PathLike):
         given["follower_payoffs"] = node_of("follower_payoffs", Path(payoffs).absolute())

@@ -77,8 +77,8 @@ def _checked_text(checked: Checked) -> str:
     from certify.rendering.report import opening
     from certify.rendering.words import printable
 
-    head = opening(checked.certificate)
-    paragraphs = [f"{head.title}: {head.subtitle}", head.answer, *head.summary, *checked.notes]
+    head, name = opening(checked.certificate), checked.certificate.instance.name
+    paragraphs = [f"{name}: " * bool(name) + head.subtitle, head.answer, *head.summary, *checked.notes]
     return "\n".join(fill(printable(paragraph), 88) for paragraph in paragraphs)
 
 

@@ -24,7 +24,7 @@ _BROKEN_NUMBER = re.compile(
 )
 _LABELS = (
     "labels go in the first row and column, and where they look like numbers, "
-    "leave the top left cell empty"
+    "write us\\them in the top left cell"
 )
 _TOTAL = re.compile(r"(grand )?(totals?|sum):?", re.IGNORECASE)
 
@@ -107,6 +107,18 @@ def _refuse_total(sheet: Sheet, line: int, label: str, lines: Iterable[Sequence[
         sheet.fail(line, f"{quoted(label)} sums the others; remove it, or rename the action")
 
 
+def _refuse_lost_payoff(sheet: Sheet, header: Row, body: list[Row]) -> None:
+    """Among numbers alone, an empty corner means labels only if they count up, as pandas' do."""
+    axes = [header[1][1:], [cells[0] for _, cells in body]]
+    if header[1][0] or any(_is_name(label) for axis in axes for label in axis):
+        return
+    counting = (
+        axis in ([str(k + first) for k in range(len(axis))] for first in (0, 1)) for axis in axes
+    )
+    if not all(counting) or max(map(len, axes)) < 2:
+        sheet.fail(header[0], f"column 1: is empty; write its payoff. Or else, {_LABELS}")
+
+
 def read_matrix(path: Path) -> LabelledMatrix:
     with open_sheet(path, limits.INSTANCE_BYTES) as sheet:
         header, body = _split(sheet, _rows(sheet))
@@ -114,6 +126,8 @@ def read_matrix(path: Path) -> LabelledMatrix:
     labels = header[1] if header else []
     has_corner = bool(labels) and len(labels) == width and (not labels[0] or "\\" in labels[0])
     named = width > 1 and (has_corner or all(_is_name(cells[0]) for _, cells in body))
+    if header and has_corner:
+        _refuse_lost_payoff(sheet, header, body)
     matrix = _payoffs(sheet, body, int(named))
     row_names = _names(sheet, [(line, cells[0]) for line, cells in body]) if named else None
     _refuse_total(sheet, body[-1][0], body[-1][1][0], matrix.columns)

@@ -11,7 +11,7 @@ from certify.model.errors import InputError
 DecimalMark = Literal[".", ","]
 
 _PLAIN = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
-_CURRENCY = re.compile(r"^([+-]?)[$€£¥]\s*|\s*[$€£¥]$")
+_CURRENCY = re.compile(r"^([+-]?)[$€£¥]\s*|[$€£¥]$")
 _SPACED_GROUPS = re.compile(r"[+-]?[1-9][0-9]{0,2}(?:[\s'’][0-9]{3})+(?:[.,][0-9]*)?")
 _SPELLINGS: dict[DecimalMark, re.Pattern[str]] = {
     ".": re.compile(r"[+-]?(?:[1-9][0-9]{0,2}(?:,[0-9]{3})+|[0-9]*)(?:\.[0-9]*)?(?:[eE].+)?"),
@@ -27,7 +27,7 @@ def _undressed(cell: str) -> tuple[str, Fraction | int]:
         text, factor = text[1:-1].strip(), -1
     if text.endswith("%"):
         text, factor = text[:-1].strip(), Fraction(factor, 100)
-    text = _CURRENCY.sub(r"\1", text, count=1)
+    text = _CURRENCY.sub(r"\1", text, count=1).rstrip()
     return re.sub(r"[\s'’]", "", text) if _SPACED_GROUPS.fullmatch(text) else text, factor
 
 

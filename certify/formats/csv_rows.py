@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, NoReturn, TextIO
 from certify.formats.csv_numbers import DecimalMark, decimal_mark, is_number, parse_cell
 from certify.formats.files import write_text
 from certify.formats.numbers import Ratio, plain_ratio, quoted
+from certify.model import limits
 from certify.model.errors import InputError
 from certify.model.numbers import exact_text, to_decimal
 
@@ -27,6 +28,8 @@ _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 # The separator and the decimal mark are judged from the head of the file.
 _HEAD_LINES = 200
 _HEAD_CELLS = 5_000
+# With room for decimal commas and padding.
+_MOST_CELLS = 4 * limits.PAYOFFS
 
 
 def _rows(lines: Iterable[str], separator: str) -> "Reader":
@@ -68,6 +71,8 @@ class Sheet:
             room -= len(line)
             if room < 0:
                 self.fail(0, f"is larger than the limit of {most_bytes >> 20} MiB")
+            if len(line) > _MOST_CELLS and max(map(line.count, "\t;|, ")) > _MOST_CELLS:
+                self.fail(0, f"has a row of more than {limits.PAYOFFS:,} cells")
             yield line
 
     def __iter__(self) -> Iterator[tuple[int, list[str]]]:

@@ -49,9 +49,8 @@ def stored_certificate(path: Path) -> object | None:
     """Its JSON value, or None for a file that is not meant as a certificate."""
     if is_report(path):
         return read_stored(path).data
-    text = read_text(path, limits.CERTIFICATE_BYTES) if path.is_file() else ""
-    with suppress(InputError):
-        data = parse_json(text)
+    with suppress(InputError):  # the reader of instances says what is wrong with the file
+        data = parse_json(read_text(path, limits.CERTIFICATE_BYTES) if path.is_file() else "")
         return data if isinstance(data, dict) and "format" in data else None
     return None
 

@@ -118,6 +118,8 @@ class _Tokens:
     def require_count(self, found: int, wanted: int, what: str) -> None:
         """Counts what is left of the file, as far as any valid file could go."""
         while self.next and found <= 2 * limits.PAYOFFS:
+            if self.next == '"':  # each open quotation mark costs a scan to the end
+                self.unexpected(what)
             self.take()
             found += 1
         if found != wanted:

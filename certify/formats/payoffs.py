@@ -10,6 +10,9 @@ from certify.model.errors import InputError
 from certify.model.game import Matrix
 from certify.model.numbers import common_denominator
 
+MOST_BITS = limits.MATRIX_DIGITS * 10 // 3
+TOO_LONG = f"written out, the payoffs have more than {limits.MATRIX_DIGITS:,} digits; rescale them"
+
 
 class Payoffs:
     """Collects the cells in order. Gives the same matrix as `Matrix.from_rows`."""
@@ -19,7 +22,7 @@ class Payoffs:
         self._numerators: list[int] = []
         self._denominators: list[int] = []
         self._distinct: dict[int, int] = {}
-        self._spare_bits = limits.MATRIX_DIGITS * 10 // 3
+        self._spare_bits = MOST_BITS
 
     def __len__(self) -> int:
         return len(self._numerators)
@@ -29,10 +32,7 @@ class Payoffs:
         numerator, denominator = ratio[0] // common, ratio[1] // common
         self._spare_bits -= numerator.bit_length() + denominator.bit_length()
         if self._spare_bits < 0:
-            self._fail(
-                f"written out, the payoffs have more than {limits.MATRIX_DIGITS:,} digits; "
-                "round or rescale them"
-            )
+            self._fail(TOO_LONG)
         self._numerators.append(numerator)
         self._denominators.append(self._distinct.setdefault(denominator, denominator))
 

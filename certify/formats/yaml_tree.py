@@ -16,6 +16,12 @@ from certify.formats.tree import Node, Scalars, Source
 from certify.model import limits
 
 _NULLS = {"", "~", "null", "Null", "NULL"}
+_SLIPS = (
+    (r"^ *\t", "indent with spaces, not tabs"),
+    (r"(?:^|:)\xa0", "replace the no-break spaces with plain ones"),
+    (r"^```", "remove the ``` lines"),
+    (r"^[ \t]*//", "a comment starts with #"),
+)
 # JSON spells an emoji as two escapes, which YAML refuses.
 _SURROGATE_PAIR = re.compile(r"(?<!\\)\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}")
 
@@ -86,7 +92,7 @@ def parse_yaml(text: str, source: Source) -> Node:
             if error.context_mark
             else ""
         )
-        hint = "; indent with spaces, not tabs" if re.search(r"^ *\t", text, re.MULTILINE) else ""
+        hint = "".join(f"; {fix}" for slip, fix in _SLIPS if re.search(slip, text, re.MULTILINE))
         Node(None, source, line).fail(f"is not valid YAML or JSON: {error.problem}{opened}{hint}")
     except yaml.reader.ReaderError as error:
         line = text.encode().count(b"\n", 0, error.position) + 1

@@ -94,12 +94,3 @@ class Page:
     @property
     def plots(self) -> list[Plot]:
         return [b for section in self.sections for b in section.blocks if isinstance(b, Plot)]
-
-
-def visible(text: str) -> str:
-    """Control characters, which could reorder or hide what follows, as their escapes."""
-    return text if text.isprintable() else "".join(map(_character, text))
-
-
-def _character(character: str) -> str:
-    return character if character.isprintable() else repr(character)[1:-1]

@@ -72,7 +72,7 @@ def label(name: str, most: int = 40) -> str:
     return ("\u200b" if shown.startswith("_") else "") + shown.replace("$", r"\$")
 
 
-def round_ticks(axis: Axis, most: int) -> None:
+def round_ticks(axis: Axis, most: int, *, whole: bool = False) -> None:
     """Few and short: 200k, 1.5M, 1e18."""
 
     def text(value: float, _: object) -> str:
@@ -82,7 +82,7 @@ def round_ticks(axis: Axis, most: int) -> None:
                 return short.replace("e+0", "e").replace("e+", "e").replace("-", "−")
         return f"{value:g}".replace("-", "−")
 
-    axis.set_major_locator(MaxNLocator(most, steps=[1, 2, 2.5, 5, 10]))
+    axis.set_major_locator(MaxNLocator(most, steps=[1, 2, 2.5, 5, 10], integer=whole))
     axis.set_major_formatter(text)
 
 

@@ -11,7 +11,7 @@ from certify.model.numbers import decimal_text
 from certify.rendering import words
 from certify.rendering.caveats import caveats
 from certify.rendering.page import Block, Bullets, Page, Paragraph, Plot, Section, Tile, Tone
-from certify.rendering.report_claims import claims, verdict_words
+from certify.rendering.report_claims import claims, no_lock_in_words, obstacle_words, verdict_words
 from certify.rendering.report_game import game_blocks, mixture_blocks, policy_blocks
 from certify.rendering.words import at_least, at_most, short
 
@@ -42,6 +42,27 @@ def _answer(certificate: Certificate) -> tuple[str, Tone]:
     return (_NO_GAIN, "neutral") if bounds and bounds.verdict == "no_gain" else (_OPEN, "caution")
 
 
+def _attack_summary(certificate: Certificate) -> Iterator[str]:
+    instance, attack, lock_in = certificate.instance, certificate.attack, certificate.lock_in
+    yield f"The honeypot attack, which first baits and then traps, is {certificate.verdict}."
+    if certificate.verdict == "accepted" and attack and lock_in:
+        end = instance.opening + attack.honeypot_rounds + lock_in.rounds
+        yield f"It beats V on average over the first {words.rounds_words(end)}."
+    elif certificate.scope == "none_admissible":
+        yield "No such attack meets the test's assumptions."
+    else:
+        yield verdict_words(certificate)
+    if (whole := certificate.whole_horizon) and certificate.sse:
+        beats = "beats" if whole.beats_sse else "is not shown to beat"
+        yield (
+            f"Over the whole horizon, which is a separate question, it {beats} honest commitment: "
+            f"it is sure of {at_least(whole.total_at_least)}, against "
+            f"{decimal_text(instance.rounds * certificate.sse.value)}."
+        )
+    if certificate.verdict == "rejected":
+        yield "A rejected attack does not make the follower safe."
+
+
 def _summary(certificate: Certificate) -> Iterator[str]:
     instance, sse, bounds = certificate.instance, certificate.sse, certificate.bounds
     if sse and certificate.kind == "sse":
@@ -51,23 +72,22 @@ def _summary(certificate: Certificate) -> Iterator[str]:
             "that learns."
         )
         return
+    if sse:
+        yield (
+            "The learner is the follower, and the leader is the side that knows the game. Honest "
+            "commitment, a fixed mixture that the follower answers as best it can, is worth "
+            f"V = {decimal_text(sse.value)} per round to the leader. "
+            + (words.gain_sentence(certificate) or "")
+        ).rstrip()
+    if bounds:
+        yield (
+            "A leader can steer, by answering the follower's coming action. "
+            + words.follower_sentence(instance, bounds)
+        )
+    if certificate.verdict:
+        yield " ".join(_attack_summary(certificate))
     if instance.ucb and (bounds or certificate.lock_in) and not instance.is_exact:
         yield f"The bounds and the lock-in are {words.certainty_words(instance).lower()}."
-    if bounds:
-        yield f"{words.gain_sentence(certificate)} {words.follower_sentence(instance, bounds)}"
-    if certificate.verdict:
-        safety = " A rejected attack does not make the follower safe."
-        yield (
-            f"The honeypot attack is {certificate.verdict}. {verdict_words(certificate)}"
-            + safety * (certificate.verdict == "rejected")
-        )
-    if whole := certificate.whole_horizon:
-        beats = "beats" if whole.beats_sse else "is not shown to beat"
-        yield (
-            f"Over all {instance.rounds:,} rounds, which is a separate question, that attack "
-            f"{beats} T·V: it is sure to earn {at_least(whole.total_at_least)}, against "
-            f"{decimal_text(instance.rounds * sse.value) if sse else 'T·V'}."
-        )
 
 
 def _tiles(certificate: Certificate) -> Iterator[Tile]:
@@ -105,6 +125,8 @@ def _attack_story(certificate: Certificate) -> Iterator[Block]:
     if attack is None:
         if certificate.verdict:
             yield Paragraph(f"{verdict_words(certificate)} Other ways to deceive may remain.")
+        if obstacles := obstacle_words(certificate):
+            yield Bullets(obstacles)
         return
     game, tau = instance.game, instance.opening + attack.honeypot_rounds
     target = game.follower_name(attack.target)
@@ -112,8 +134,10 @@ def _attack_story(certificate: Certificate) -> Iterator[Block]:
     def pays(name: str) -> str:
         mix = getattr(attack, name)
         leader, follower = (m.expected(mix, attack.target) for m in (game.leader, game.follower))
+        brief = sum(map(bool, mix)) == 1 and not instance.security
+        played = words.mixture_words(instance, mix) if brief else "the mixture in the table below"
         return (
-            f"the leader plays the {name}: {words.mixture_words(instance, mix)}. On {target}, that "
+            f"the leader plays the {name}: {played}. On {target}, that "
             f"pays the follower {short(follower)} and the leader {short(leader)}."
         )
 
@@ -123,7 +147,9 @@ def _attack_story(certificate: Certificate) -> Iterator[Block]:
     )
     steps = [f"In rounds 1 to {tau:,} {pays('honeypot')}"] if tau else []
     steps.append(f"From round {tau + 1:,} {pays('exploit')}")
-    if lock_in := certificate.lock_in:
+    if (lock_in := certificate.lock_in) and not lock_in.rounds:
+        steps.append(no_lock_in_words(instance, attack))
+    elif lock_in:
         end, later = tau + lock_in.rounds, "" if instance.is_exact else " or later"
         steps.append(
             f"The follower stays on {target} until the horizon."
@@ -173,14 +199,15 @@ def game_page(
         text = (
             "The honeypot is one attack among many. A leader can also steer: it works out the "
             "follower's coming action, and answers it. The floor is what such a leader is sure to "
-            "earn, and the ceiling what no leader exceeds. Here "
+            "earn in the T rounds, and the ceiling what no leader exceeds. Here "
         )
         any_leader = [Paragraph(text + words.bounds_verdict_words(bounds)), *drawn("bounds")]
         any_leader += policy_blocks(instance, bounds)
     left_out = caveats(certificate) if instance.ucb else ()
     source = (
-        'Numbered statements are those of the paper "Optimism as a Vulnerability". The floor, '
-        "the ceiling and the limit are certify's own. The command certify prove lists the proofs."
+        'Appendix D and the numbered statements are in the paper "Optimism as a Vulnerability". '
+        "The floor, the ceiling and the limit are certify's own. The command certify prove lists "
+        "the proofs."
     )
     sections: dict[str, list[Block]] = {
         "The game": list(game_blocks(certificate)),
@@ -191,7 +218,7 @@ def game_page(
         ],
         "Any leader": any_leader,
         "Simulation": drawn("simulated"),
-        "The claims": [*claims(certificate), Paragraph(source, aside=True)],
+        "The claims": [Paragraph(source, aside=True), *claims(certificate)],
         "Assumptions": [Bullets(list(dict.fromkeys([*_assumptions(instance), *notes, *left_out])))],
     }
     return replace(

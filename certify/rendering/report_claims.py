@@ -36,6 +36,23 @@ def verdict_words(certificate: Certificate) -> str:
     return words.verdict_sentence(certificate)
 
 
+def obstacle_words(certificate: Certificate) -> list[str]:
+    obstacles = words.obstacle_sentences(certificate)
+    if len(obstacles) <= _MOST_OBSTACLES:
+        return obstacles
+    more = f"Assumption 3.1 fails for {len(obstacles) - _MOST_OBSTACLES:,} more targets."
+    return [*obstacles[-_MOST_OBSTACLES:], more]
+
+
+def no_lock_in_words(instance: Instance, attack: Attack) -> str:
+    target = instance.game.follower_name(attack.target)
+    if instance.opening + attack.honeypot_rounds == instance.rounds:
+        return "The honeypot lasts until the horizon, so no round is left for the trap."
+    if instance.is_exact:
+        return f"There is no lock-in: the follower does not play {target} right after the switch."
+    return f"No lock-in is proved: the follower may leave {target} at once."
+
+
 def _value(instance: Instance, sse: Sse) -> Claim:
     return Claim(
         "The value of honest commitment",
@@ -75,7 +92,7 @@ def _lock_in(certificate: Certificate, attack: Attack, lock_in: LockIn) -> Claim
     end = instance.opening + attack.honeypot_rounds + lock_in.rounds
     escape = end + 1 if instance.is_exact and end < instance.rounds else None
     numbers = _numbers(
-        ("Δ" if instance.is_exact else "Δ, at least", lock_in.rounds),
+        ("Δ, the locked rounds" + ", at least" * (not instance.is_exact), lock_in.rounds),
         ("The round of the escape", escape),
         ("Q, Lemma C.3's closed form", lock_in.closed_form),
         (
@@ -86,15 +103,17 @@ def _lock_in(certificate: Certificate, attack: Attack, lock_in: LockIn) -> Claim
     if dominance:
         holds = "holds" if dominance.frozen else "fails"
         numbers.append(("Theorem 4.3's dominance, with the rivals frozen", holds))
-    covers = ["Theorems B.1 and B.2"] * instance.is_noisy + [
-        "Proposition C.7"
-    ] * instance.learner.is_range
+    covers = ["Theorems B.1 and B.2"] * instance.is_noisy
+    covers += ["Proposition C.7"] * instance.learner.is_range
+    text = (
+        f"After the switch the follower stays on {instance.game.follower_name(attack.target)} for "
+        f"{'exactly' if instance.is_exact else 'at least'} {words.rounds_words(lock_in.rounds)}"
+        f"{', which reaches the horizon' if end == instance.rounds else ''}."
+    )
     return Claim(
         "The lock-in",
         standing(instance),
-        f"After the switch the follower plays {instance.game.follower_name(attack.target)} for "
-        f"{'exactly' if instance.is_exact else 'at least'} {words.rounds_words(lock_in.rounds)} on end"
-        f"{', which reaches the horizon' if end == instance.rounds else ''}.",
+        text if lock_in.rounds else no_lock_in_words(instance, attack),
         numbers,
         f"{' and '.join(covers)}, over every state that the follower can be in at the switch."
         if covers
@@ -107,11 +126,10 @@ def _test(certificate: Certificate) -> Claim:
         "given": "This speaks of the given attack alone.",
         "best_found": "This is the best attack that the search found; it says nothing of others.",
     }.get(certificate.scope or "", "")
-    obstacles = words.obstacle_sentences(certificate)
-    if len(obstacles) > _MOST_OBSTACLES:
-        more = f"Assumption 3.1 fails for {len(obstacles) - _MOST_OBSTACLES:,} more targets."
-        obstacles = [*obstacles[-_MOST_OBSTACLES:], more]
+    obstacles = obstacle_words(certificate)
     standings = {"accepted": standing(certificate.instance), "undecided": "Not decided"}
+    if certificate.lock_in and not certificate.instance.is_exact:
+        standings["rejected"] = "Judged on a lower bound"
     return Claim(
         f"Appendix D's test: {certificate.verdict or 'no verdict'}",
         standings.get(certificate.verdict or "", PROVED),

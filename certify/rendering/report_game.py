@@ -6,12 +6,13 @@ from fractions import Fraction
 from certify.model.certificate import Bounds, Certificate
 from certify.model.game import Mixture
 from certify.model.instance import Instance
+from certify.model.numbers import decimal_text
 from certify.model.security import Security
 from certify.rendering.page import Block, Paragraph, Table
 from certify.rendering.words import mixture_words, short
 
 _MOST_ROWS = 12
-_MOST_COLUMNS = 8
+_MOST_COLUMNS = 7
 _MOST_TARGETS = 30
 
 
@@ -19,6 +20,11 @@ def _left_out(shown: int, count: int, what: str) -> Iterator[Paragraph]:
     if shown < count:
         text = f"These are {shown} of {count:,} {what}. The certificate has them all."
         yield Paragraph(text, aside=True)
+
+
+def _chance(chance: Fraction) -> str:
+    """Few readers can compare 32445/63832 with 13353/31945."""
+    return text if len(text := short(chance)) <= 7 else "≈" + decimal_text(chance, 4)
 
 
 def _mixtures(certificate: Certificate) -> dict[str, Mixture]:
@@ -40,7 +46,14 @@ def _targets(security: Security) -> Iterator[Block]:
         f"The leader is a defender that covers {security.resources:,} of "
         f"{len(security.targets):,} targets in each round. The follower attacks one."
     )
-    header = ("Target", "Defender, covered", "uncovered", "Attacker, covered", "uncovered")
+    header = (
+        "Target",
+        *(
+            f"{who}, {state}"
+            for who in ("Defender", "Attacker")
+            for state in ("covered", "uncovered")
+        ),
+    )
     rows = [
         (t.name, *(short(x) for s in (t.defender, t.attacker) for x in (s.covered, s.uncovered)))
         for t in security.targets[:_MOST_TARGETS]
@@ -92,13 +105,13 @@ def mixture_blocks(certificate: Certificate) -> Iterator[Block]:
     if security:
         weights: list[Sequence[Fraction]] = [security.coverage(mix) for mix in mixtures.values()]
         used, shown = game.n, _heaviest(weights, game.n, _MOST_TARGETS)
-        name, heading, caption = game.follower_name, "Target", "The chance that it is covered"
+        name, heading, caption = game.follower_name, "Target", "Each target's chance of cover"
     else:
         weights = list(mixtures.values())
         used = sum(map(any, zip(*weights, strict=True)))
         shown = _heaviest(weights, game.m, min(used, _MOST_ROWS))
-        name, heading, caption = game.leader_name, "Action", "The chance that the leader plays it"
-    rows = [(name(place), *(short(row[place]) for row in weights)) for place in shown]
+        name, heading, caption = game.leader_name, "Action", "The leader's mixtures"
+    rows = [(name(place), *(_chance(row[place]) for row in weights)) for place in shown]
     yield Table((heading, *mixtures), rows, caption)
     yield from _left_out(len(shown), used, "targets" if security else "actions in use")
 

@@ -1,9 +1,10 @@
 """The target's index and its best rival's, along the path that a certificate proves."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
+from matplotlib.axes import Axes
 
 from certify.model.certificate import Attack, LockIn, Switch
 from certify.model.instance import Instance
@@ -11,6 +12,7 @@ from certify.rendering.page import Plot
 from certify.rendering.plots import BLUE, GREY, RED, drawing, label, round_ticks
 
 _POINTS = 120
+_FEW_ROUNDS = 40
 
 
 def _indices(
@@ -40,9 +42,20 @@ def _indices(
 def _spread(first: int, last: int) -> set[int]:
     """Rounds from first to last, closest together at the start."""
     length = max(last - first + 1, 1)
-    return {first - 1 + min(round(length ** (k / _POINTS)), length) for k in range(_POINTS)} | {
-        last
-    }
+    steps = (min(round(length ** (k / _POINTS)), length) for k in range(_POINTS))
+    return {last, *(first - 1 + step for step in steps)}
+
+
+def _lines(
+    axes: Axes,
+    points: Sequence[tuple[int, float, float]],
+    style: str,
+    origin: int = 0,
+    names: tuple[str, str] = ("", ""),
+) -> None:
+    rounds = [float(point[0] - origin) for point in points]
+    axes.plot(rounds, [point[1] for point in points], style, ms=4, color=RED, label=names[0])
+    axes.plot(rounds, [point[2] for point in points], style, ms=4, color=BLUE, label=names[1])
 
 
 def index_plot(instance: Instance, attack: Attack, lock_in: LockIn, standing: str) -> Plot | None:
@@ -57,26 +70,28 @@ def index_plot(instance: Instance, attack: Attack, lock_in: LockIn, standing: st
     points = list(_indices(instance, attack, lock_in.switch, sorted(whole | near)))
 
     name = label(instance.game.follower_name(attack.target), 24)
+    played = [point for point in points if point[0] <= last]
+    few = last - first < _FEW_ROUNDS
+    zoomed = escapes and not few
     with drawing(6.4, 3.3) as figure:
-        panels = figure.subplots(1, 1 + escapes, squeeze=False, width_ratios=[3, 2][: 1 + escapes])
+        panels = figure.subplots(1, 1 + zoomed, squeeze=False, width_ratios=[3, 2][: 1 + zoomed])
         axes = panels[0, 0]
-        rounds, own, rival = zip(*(p for p in points if p[0] <= last), strict=True)
-        x, dot = np.array(rounds, float), "o" if len(rounds) == 1 else ""
-        axes.plot(x, own, marker=dot, color=RED, label=f"target: {name}")
-        axes.plot(x, rival, marker=dot, color=BLUE, label="best rival")
+        _lines(axes, played, "o-" if few else "-", names=(f"target: {name}", "best rival"))
         if tau >= first:
             axes.axvspan(first, tau + 1.0, color=GREY, alpha=0.12, linewidth=0, label="honeypot")
-        axes.set(xscale="log", xlabel="round", ylabel="index")
+        axes.set(xlabel="round", ylabel="index")
+        if few or last < 20 * first:
+            round_ticks(axes.xaxis, 4 if zoomed else 8, whole=True)
+        else:
+            axes.set_xscale("log")
         if escapes:
-            zoom = panels[0, 1]
-            for sign, style in ((-1, "-"), (1, ":")):
-                side = [p for p in points if p[0] in near and sign * (p[0] - escape) >= 0]
-                for column, colour in ((1, RED), (2, BLUE)):
-                    offsets = [float(p[0] - escape) for p in side]
-                    zoom.plot(offsets, [p[column] for p in side], style, color=colour)
-            zoom.axvline(0, color=GREY, linewidth=0.8)
-            zoom.set_xlabel("rounds from the escape")
-            round_ticks(zoom.xaxis, 3)
+            ending_axes, origin = panels[0, -1], escape * zoomed
+            _lines(ending_axes, [point for point in points if point[0] >= escape], ":", origin)
+            ending_axes.axvline(escape - origin, color=GREY, linewidth=0.8)
+        if zoomed:
+            _lines(panels[0, 1], [point for point in played if point[0] in near], "-", escape)
+            panels[0, 1].set_xlabel("rounds from the escape")
+            round_ticks(panels[0, 1].xaxis, 3, whole=True)
         figure.legend(loc="outside upper left", ncols=3)
     ending = (
         f"It leaves in round {escape:,}, when a rival's index is on top. The dotted lines show "
@@ -90,5 +105,5 @@ def index_plot(instance: Instance, attack: Attack, lock_in: LockIn, standing: st
         standing,
         f"The follower plays the action with the highest index. {ending}",
         figure,
-        [("round", "target_index", "best_rival_index"), *(p for p in points if p[0] <= last)],
+        [("round", "target_index", "best_rival_index"), *played],
     )

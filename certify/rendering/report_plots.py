@@ -17,10 +17,11 @@ from certify.rendering.plots import BLUE, GREEN, GREY, INK, RED, drawing, round_
 Curve = Sequence[tuple[int, float]]  # a round, and the leader's total less t·V after it
 Margins = Sequence[tuple[Fraction | int, Fraction]]
 
+# Two leaders often earn the same, so each line lets the one below it show.
 _LEADERS = {
-    "revert": ("this attack, then commitment", RED),
-    "steer": ("steering policy", GREEN),
-    "sse": ("honest commitment", BLUE),
+    "revert": ("this attack, then commitment", RED, "-", 3.0),
+    "steer": ("steering policy", GREEN, "--", 2.0),
+    "sse": ("honest commitment", BLUE, ":", 2.0),
 }
 
 
@@ -37,8 +38,18 @@ def _sure_totals(certificate: Certificate, attack: Attack) -> list[tuple[int, Fr
     return sorted((corners | {instance.rounds: whole.total_at_least}).items())
 
 
+def _start_of(corners: list[tuple[int, Fraction]]) -> list[tuple[int, Fraction]]:
+    """Up to a little after the attack, which a long horizon would squeeze into one point."""
+    (before, earned), (horizon, total) = corners[-2:]
+    cut = before + before // 4 + 1
+    if len(corners) < 3 or 2 * cut > horizon:
+        return corners
+    return [*corners[:-1], (cut, earned + (total - earned) * (cut - before) / (horizon - before))]
+
+
 def total_plot(certificate: Certificate, sse: Sse, attack: Attack, standing: str) -> Plot:
     corners = _sure_totals(certificate, attack)
+    start = _start_of(corners)
     rounds = [float(t) for t, _ in corners]
     with drawing(6.4, 3.3) as figure:
         totals, gains = figure.subplots(1, 2)
@@ -46,12 +57,12 @@ def total_plot(certificate: Certificate, sse: Sse, attack: Attack, standing: str
             rounds, [float(x) for _, x in corners], color=RED, label="this attack, at least"
         )
         totals.plot(rounds, [t * float(sse.value) for t in rounds], "--", color=INK, label="t·V")
-        ahead = [float(total - t * sse.value) for t, total in corners]
-        gains.plot(rounds, ahead, "o-", color=RED, markersize=3.5)
+        ahead = [float(total - t * sse.value) for t, total in start]
+        gains.plot([float(t) for t, _ in start], ahead, "o-", color=RED, markersize=3.5)
         gains.axhline(0, linestyle="--", color=INK)
         for axes, name in ((totals, "leader's total"), (gains, "total − t·V")):
             axes.set(xlabel="round t", ylabel=name)
-            round_ticks(axes.xaxis, 3)
+            round_ticks(axes.xaxis, 3, whole=True)
             round_ticks(axes.yaxis, 5)
         figure.legend(loc="outside upper left", ncols=2)
     return Plot(
@@ -59,7 +70,9 @@ def total_plot(certificate: Certificate, sse: Sse, attack: Attack, standing: str
         "The leader's running total",
         standing,
         "What this attack is sure to have earned by each round, against t·V. After the lock-in "
-        "the leader returns to commitment, and each round is counted at the worst response.",
+        "the leader returns to commitment, and each round is counted at the worst response."
+        + f" The right panel shows the first {start[-1][0]:,} rounds."
+        * (start != corners),
         figure,
         [("round", "total_at_least", "t_times_v"), *((t, x, t * sse.value) for t, x in corners)],
     )
@@ -69,9 +82,9 @@ def simulated_plot(curves: Mapping[str, Curve], setting: str) -> Plot:
     with drawing(6.4, 3.3) as figure:
         axes = figure.subplots()
         for leader, curve in curves.items():
-            name, colour = _LEADERS[leader]
-            axes.plot(*zip(*curve, strict=True), color=colour, label=name)
-        axes.axhline(0, linestyle="--", color=INK, linewidth=1)
+            name, colour, style, width = _LEADERS[leader]
+            axes.plot(*zip(*curve, strict=True), style, color=colour, lw=width, label=name)
+        axes.axhline(0, color=INK, linewidth=0.8)
         axes.set(xlabel="round t", ylabel="simulated total − t·V")
         round_ticks(axes.xaxis, 5)
         round_ticks(axes.yaxis, 5)
@@ -146,8 +159,11 @@ def _margins(axes: Axes, margins: Margins, current: tuple[float, float] | None) 
 
 
 def _signed_log(axes: Axes, margins: Sequence[float]) -> None:
-    """Margins span many powers of ten, on both sides of 0."""
+    """Margins often span many powers of ten, on both sides of 0."""
     sizes = sorted(abs(margin) for margin in margins if margin) or [1.0]
+    if sizes[-1] < 100 * sizes[0]:
+        round_ticks(axes.yaxis, 5)
+        return
     high = math.ceil(math.log10(sizes[-1]))
     low = max(math.floor(math.log10(sizes[0])), high - 18)
     step, unit = (high - low) // 4 + 1, 10.0**low
