@@ -143,6 +143,7 @@ def test_white_means_no_gain(gains):
         ("--over c=1 --measure flor", "did you mean `floor`"),
         ("--over c=1 --seeds 3 --measure margin", "depend on no leader"),
         ("--over c=1 -o out.xlsx", "end its name in .csv"),
+        ("--over c=1 --follower-payoffs f.csv -o f.csv", "would be overwritten"),
         ("--over c=1 -o absent/out.csv", "its folder does not exist"),
         ("--over c=1 --plot out.jpg", ".png, .svg or .pdf"),
         ("--over c=1 --over noise=0 --over history=0 --plot out.png", "one or two axes"),
