@@ -110,7 +110,8 @@ class Knowledge:
         divisors: list[Polynomial] = []
         for variable in sorted(value.variables & self.reciprocals.keys()):
             divisor = self.reciprocals[variable]
-            divisors += [divisor] * max(monomial.count(variable) for monomial in value.terms)
+            power = max((monomial.count(variable) for monomial in value.terms), default=0)
+            divisors += [divisor] * power
             value = value.substituted(variable, ONE, divisor)
         return value, divisors
 

@@ -192,3 +192,8 @@ def test_z3_confirms_whatever_random_claim_the_prover_accepts(hypotheses, claim)
     except Unproved:
         return
     assert follows(claim, hypotheses)
+
+
+def test_an_identity_may_cancel_before_its_last_divisor_is_cleared():
+    p = supposing(x > 1, y > 1, z >= 1)
+    p.show("Cancel", equal(sqrt(ln(x) / z) * sqrt(ln(y) / ln(x)), sqrt(ln(y) / z)))
