@@ -23,6 +23,7 @@ _LABELS = {
 }
 _OF_TRAPS = ("switch_round", "escape_round", "index_gap")
 _MOST_ACTIONS = 10
+_IGNORES_NOISE = "No gain is certified with this noise, so steer plays its noise-free policy."
 
 
 def figure_text(value: Fraction | float | None, digits: int = 8) -> str:
@@ -107,7 +108,8 @@ def simulation_section(simulation: Simulation) -> Section:
     title = f"{simulation.leader} against {follower}" + (f" ({settings})" if settings else "")
     blocks = (Paragraph(_setting(simulation)), _figures(simulation), _plays(simulation))
     certified = (_promises(simulation),) if simulation.promises else ()
-    return Section(_titled(simulation, title), (*blocks, *certified))
+    notes = (Paragraph(_IGNORES_NOISE),) if simulation.ignores_noise else ()
+    return Section(_titled(simulation, title), (*blocks, *certified, *notes))
 
 
 def _per_round(figure: str, simulations: Sequence[Simulation]) -> list[str]:
@@ -168,6 +170,7 @@ def defences_section(defences: Defences) -> Section:
         "bound is V + Σλ·R/T on the best attack's paths: a proved cap on what it earned there.",
         "F is what the follower earns, under sse and under the best attack.",
         *_widest_interval(defences),
+        *(_IGNORES_NOISE for attack in defences.rows[0].attacks if attack.ignores_noise),
         *defences.notes,
     )
     table = Table(header, rows, "", numeric=True)

@@ -36,6 +36,7 @@ def simulation_data(simulation: Simulation) -> dict[str, Any]:
         "horizon": simulation.instance.rounds,
         "target": simulation.target + 1,
         "sse_value": _number(simulation.value),
+        "ignores_noise": simulation.ignores_noise,
         "runs": runs,
         "means": {figure: mean_data(simulation.mean(figure)) for figure in FIGURES},
         "certified": [

@@ -17,6 +17,7 @@ class Plan:
     target: int
     honeypot_rounds: int = 0
     until_dominant: bool = False
+    ignores_noise: bool = False  # a policy that was certified only without the noise
 
     @property
     def answers(self) -> bool:

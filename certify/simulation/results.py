@@ -84,6 +84,7 @@ class Simulation:
     runs: tuple[Run, ...]
     pathwise_bounds: tuple[Fraction, ...]  # T·V + Σλ·R on each run's path
     promises: tuple[Promise, ...] = ()
+    ignores_noise: bool = False  # steer plays the policy that is certified without the noise
 
     def values(self, figure: str) -> Sequence[Fraction | float | None]:
         """One of FIGURES, for each run. `gain` is total/T − V."""

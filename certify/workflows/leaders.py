@@ -3,6 +3,7 @@
 import operator
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from typing import Literal, get_args
 
@@ -10,7 +11,7 @@ from certify.formulas.swap_regret import pathwise_bound, swap_regret
 from certify.model.certificate import Attack, Certificate, Sse
 from certify.model.errors import InputError, Undecided
 from certify.model.instance import Instance
-from certify.model.progress import Progress
+from certify.model.progress import Progress, silent
 from certify.simulation import plan
 from certify.simulation.match import Match
 from certify.simulation.results import Promise, Run
@@ -53,6 +54,21 @@ def _attack(certificate: Certificate, until_dominant: bool) -> Attack:
     )
 
 
+def _steering(certificate: Certificate) -> plan.Plan:
+    """The floor's policy, unless noise alone keeps the floor from showing a gain.
+
+    Such a floor is weak, and its policy may be too, which would make the follower look safe.
+    """
+    instance, bounds = certificate.instance, certificate.bounds
+    if bounds is None:
+        raise Undecided("no steering policy was found; `certify check` says why")
+    if instance.is_noisy and bounds.verdict == "open":
+        quiet = certificate_for(replace(instance, noise=None), ["steer"], silent).bounds
+        if quiet and quiet.verdict == "exploitable" and quiet.policy != bounds.policy:
+            return replace(plan.steer(instance.game, quiet.policy), ignores_noise=True)
+    return plan.steer(instance.game, bounds.policy)
+
+
 def plan_for(leader: str, certificate: Certificate, until_dominant: bool = False) -> plan.Plan:
     game, sse = certificate.instance.game, sse_of(certificate)
     if leader == "sse":
@@ -60,9 +76,7 @@ def plan_for(leader: str, certificate: Certificate, until_dominant: bool = False
     if leader == "myopic":
         return plan.myopic(game)
     if leader == "steer":
-        if certificate.bounds is None:
-            raise Undecided("no steering policy was found; `certify check` says why")
-        return plan.steer(game, certificate.bounds.policy)
+        return _steering(certificate)
     return plan.trap(
         _attack(certificate, until_dominant),
         revert_to=sse.mix if leader == "revert" else None,
@@ -97,7 +111,7 @@ def _claims(certificate: Certificate, played: plan.Plan) -> Iterator[_Claim]:
         if certificate.whole_horizon and played.name == "revert":
             yield "total", "at least", certificate.whole_horizon.total_at_least
     if bounds:
-        if played.name == "steer":
+        if played.name == "steer" and not played.ignores_noise:
             yield "total", "at least", bounds.floor
         yield "total", "at most", bounds.ceiling
         yield "follower_total", "at least", bounds.follower_at_least

@@ -73,6 +73,7 @@ def outcome(player: Player, runs: Sequence[Run], certificate: Certificate) -> Si
         tuple(runs),
         tuple(bounds[run.plays] for run in runs),
         promises(certificate, match.plan, runs) if player.kind == "ucb" else (),
+        match.plan.ignores_noise,
     )
 
 

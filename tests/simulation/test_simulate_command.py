@@ -52,6 +52,12 @@ def test_steering_earns_its_floor():
     assert simulated(TOY, "--leader", "steer", "--c", 2)["runs"][0]["total"] == 199_774
 
 
+def test_a_floor_that_noise_has_emptied_does_not_make_a_follower_look_safe():
+    data = simulated(BROKER, "--leader", "steer", "--c", "0.5", "--horizon", 5000)
+    assert data["ignores_noise"] and data["runs"][0]["gain"] > 0.1
+    assert ("total", "at least") not in [(c["figure"], c["relation"]) for c in data["certified"]]
+
+
 def test_a_run_that_contradicts_its_certificate_is_our_fault(monkeypatch):
     trap = plan.trap
     monkeypatch.setattr(plan, "trap", lambda *a, **k: replace(trap(*a, **k), honeypot_rounds=999))
