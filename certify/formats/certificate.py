@@ -1,17 +1,20 @@
 """Certificates as JSON: equal bytes for equal input, and nothing read that is not understood."""
 
 import json
+import re
 from dataclasses import fields
 from typing import Any
 
 from certify.formats.codec import decode, encode
 from certify.formats.instance_data import instance_from_data, instance_to_data
 from certify.formats.numbers import quoted
+from certify.model import limits
 from certify.model.certificate import Certificate
 from certify.model.errors import InputError
 from certify.model.instance import Instance
 
 FORMAT = 1
+_LONG_DIGITS = re.compile("(?<![0-9])[0-9]{1000,}")
 
 
 def json_text(data: object, indent: str = "") -> str:
@@ -35,6 +38,9 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def parse_json(text: str) -> object:
+    # Reading a number takes time quadratic in its digits.
+    if sum(len(run) ** 2 for run in _LONG_DIGITS.findall(text)) > limits.READING_WORK:
+        raise InputError("holds more digits in long numbers than the limit allows")
     try:
         return json.loads(text, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:

@@ -1,5 +1,6 @@
 """The instance inside a certificate: the instance file's keys, with the matrices inline."""
 
+import re
 from fractions import Fraction
 from math import gcd
 from typing import Any
@@ -16,6 +17,7 @@ from certify.model.numbers import exact_text, root_text
 from certify.model.security import Security
 
 _SHORT = 10**100
+_KEY = re.compile("[a-z]+(_[a-z]+)*")
 
 
 def _payoff(numerator: int, denominator: int) -> str:
@@ -71,18 +73,27 @@ def instance_to_data(instance: Instance) -> dict[str, Any]:
     return {key: value for key, value in data.items() if value}
 
 
-def _require_strings(data: object, key: str, depth: int = 0) -> None:
-    """JSON numbers are floats to many programs, so a certificate never holds a payoff as one."""
-    if isinstance(data, dict | list) and depth <= limits.NESTING:
-        entries = data.items() if isinstance(data, dict) else ((key, item) for item in data)
-        for name, value in entries:
-            if not isinstance(value, str):
-                _require_strings(value, name, depth + 1)
-    elif not (key == "target" and type(data) is int):
+def _require_plain(data: object, key: str, depth: int = 0) -> None:
+    """Any program must read here the instance that the kernel reads, so spelling is strict."""
+    if isinstance(data, dict) and not all(map(_KEY.fullmatch, map(str, data))):
+        raise InputError(f"instance: the keys in {key!r} must be in lower case, without spaces")
+    if key == "target" and type(data) is not int:
+        raise InputError("instance: 'target' must be an integer")
+    if key in ("honeypot", "exploit") and not isinstance(data, list):
+        raise InputError(f"instance: {key!r} must be a list of weights")
+    if isinstance(data, dict) and depth <= limits.NESTING:
+        for name, value in data.items():
+            _require_plain(value, name, depth + 1)
+    elif isinstance(data, list) and depth <= limits.NESTING:
+        for item in data:
+            if not isinstance(item, str):
+                _require_plain(item, key, depth + 1)
+    elif not isinstance(data, str) and key != "target":
+        # JSON numbers are floats to many programs.
         raise InputError(f'instance: {key!r} must hold strings, such as "9/20"')
 
 
 def instance_from_data(data: object) -> Instance:
-    _require_strings(data, "instance")
+    _require_plain(data, "instance")
     source = Source("instance", limits.DENOMINATOR_DIGITS)
     return instance_from_tree(tree_of(data, source), folder=None)

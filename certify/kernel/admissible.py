@@ -3,18 +3,21 @@
 from dataclasses import fields
 from fractions import Fraction
 
-from certify.kernel.programs import exploits_earn_at_most, honeypot_bound, lead, least_gap
+from certify.kernel.programs import exploits_earn_at_most, honeypot_bound, lead, leads, least_gap
 from certify.kernel.rules import needed, require, require_equal, require_mixture
 from certify.model.certificate import Attack, Certificate, Obstacle, Quantities
 from certify.model.game import Mixture
 from certify.model.instance import Instance
 
 
-def is_exploit(instance: Instance, value: Fraction, target: int, mix: Mixture) -> bool:
+def _exploits(instance: Instance, value: Fraction, l_star: Fraction, ahead: Fraction) -> bool:
     """Assumption 3.2, with the instance's least gap. L* > V already forces γ_F > 0."""
+    return l_star > value and -ahead >= least_gap(instance)
+
+
+def is_exploit(instance: Instance, value: Fraction, target: int, mix: Mixture) -> bool:
     game = instance.game
-    earns_more = game.leader.expected(mix, target) > value
-    return earns_more and -lead(game, target, mix) >= least_gap(instance)
+    return _exploits(instance, value, game.leader.expected(mix, target), lead(game, target, mix))
 
 
 def is_admissible(instance: Instance, value: Fraction, attack: Attack) -> bool:
@@ -53,7 +56,7 @@ def check_attack(certificate: Certificate) -> str:
     for key in (field.name for field in fields(Attack)):
         agrees = getattr(instance.attack, key) in (None, getattr(attack, key))
         require(agrees, f"attack.{key}", "is not what the instance gives")
-    return "it is well formed, and agrees with every key that the instance gives"
+    return "it is well formed, with any target, mixture or length that the instance gives"
 
 
 def check_quantities(certificate: Certificate) -> str:
@@ -65,15 +68,21 @@ def check_quantities(certificate: Certificate) -> str:
     return "α, β, ρ, γ_F, L*, H_min, τ and z are the attack's"
 
 
-def _blocks(instance: Instance, value: Fraction, obstacle: Obstacle) -> bool:
-    game, keys, target = instance.game, instance.attack, obstacle.target
+def _blocked_by_given_mixtures(instance: Instance, value: Fraction) -> dict[str, list[bool]]:
+    """For each assumption whose mixture the instance gives, the targets for which it fails."""
+    game, keys, blocked = instance.game, instance.attack, {}
+    if keys.honeypot is not None:
+        blocked["3.1"] = [ahead <= 0 for ahead in leads(game, keys.honeypot)]
+    if keys.exploit is not None:
+        pairs = zip(game.leader.against(keys.exploit), leads(game, keys.exploit), strict=True)
+        blocked["3.2"] = [not _exploits(instance, value, *pair) for pair in pairs]
+    return blocked
+
+
+def _blocks_every_mixture(instance: Instance, value: Fraction, obstacle: Obstacle) -> bool:
     if obstacle.assumption == "3.1":
-        if keys.honeypot is None:
-            return honeypot_bound(game, target, obstacle.rivals, "obstacles") <= 0
-        return not obstacle.rivals and (game.n == 1 or lead(game, target, keys.honeypot) <= 0)
-    if keys.exploit is None:
-        return exploits_earn_at_most(instance, target, obstacle.rivals, value, "obstacles")
-    return not obstacle.rivals and not is_exploit(instance, value, target, keys.exploit)
+        return honeypot_bound(instance.game, obstacle.target, obstacle.rivals, "obstacles") <= 0
+    return exploits_earn_at_most(instance, obstacle.target, obstacle.rivals, value, "obstacles")
 
 
 def check_obstacles(certificate: Certificate) -> str:
@@ -81,9 +90,12 @@ def check_obstacles(certificate: Certificate) -> str:
     value, given = needed(certificate.sse, "sse").value, instance.attack.target
     targets = list(range(instance.game.n)) if given is None else [given]
     require([o.target for o in obstacles] == targets, "obstacles", "must list each target in turn")
+    blocked = _blocked_by_given_mixtures(instance, value)
     for obstacle in obstacles:
         require(
-            _blocks(instance, value, obstacle),
+            not obstacle.rivals and blocked[obstacle.assumption][obstacle.target]
+            if obstacle.assumption in blocked
+            else _blocks_every_mixture(instance, value, obstacle),
             "obstacles",
             f"Assumption {obstacle.assumption} is not shown to fail for {obstacle.target + 1}",
         )

@@ -65,6 +65,7 @@ def _require_same(claim: object, true: object, place: str) -> None:
 def _replay(log: Log, rules: Rules, real: Reals) -> AuditCertificate:
     accounts: dict[Arm, Account] = {}
     staying: dict[Arm, Account] = {}  # those that the platform has no right to remove
+    optional: dict[Arm, Account] = {}  # within the tolerance of the trigger, and not yet removed
     breach = None
     t = rows = features = 0
     for t, round_ in enumerate(log.rounds(), 1):
@@ -75,13 +76,23 @@ def _replay(log: Log, rules: Rules, real: Reals) -> AuditCertificate:
         if t > rules.horizon:
             raise FieldError("horizon", f"is {rules.horizon:,}, but the log has more rounds")
         rows += len(round_.reports)
-        breach = breach or _breach(t, round_, accounts, staying, rules)
-        if (arm := round_.pulled) is not None:
-            accounts[arm].pull(t, round_.reports[arm], round_.reward)
-            if accounts[arm].must_stay:
-                staying[arm] = accounts[arm]
-            else:
-                staying.pop(arm, None)
+        arm = round_.pulled
+        if not breach and arm is not None and arm not in staying and arm not in optional:
+            breach = Breach(t, "kept", arm)
+        breach = breach or _neglect(t, round_, accounts, staying, rules)
+        # To neglect an optional arm is to remove it, and a removal is for good.
+        optional = {
+            k: a for k, a in optional.items() if not _neglect(t, round_, accounts, {k: a}, rules)
+        }
+        if arm is not None:
+            account = accounts[arm]
+            account.pull(t, round_.reports[arm], round_.reward)
+            is_optional = not account.must_stay and not account.must_go
+            for group, belongs in ((staying, account.must_stay), (optional, is_optional)):
+                if belongs:
+                    group[arm] = account
+                else:
+                    group.pop(arm, None)
     removed = [
         Removal(arm, *a.trigger, a.pulls - a.trigger[1]) for arm, a in accounts.items() if a.trigger
     ]
@@ -114,13 +125,11 @@ def _open_accounts(arms: list[Arm], features: int, rules: Rules, real: Reals) ->
     return {arm: Account(scorer, rules, real) for arm in arms}
 
 
-def _breach(
+def _neglect(
     t: int, round_: Round, accounts: dict[Arm, Account], staying: dict[Arm, Account], rules: Rules
 ) -> Breach | None:
-    """Any of the best arms may be pulled: the mechanisms leave ties open."""
+    """How the round wrongs an arm that is staying. Any of the arms that tie may be pulled."""
     reports, pulled, _ = round_
-    if pulled is not None and accounts[pulled].must_go:
-        return Breach(t, "kept", pulled)
     for arm in staying:
         if arm not in reports:
             return Breach(t, "dropped", arm)

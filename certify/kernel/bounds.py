@@ -43,5 +43,6 @@ def check_bounds(certificate: Certificate) -> str:
     return (
         f"{verdict}; W = {shown(bounds.limit)}; the policy earns at least {shown(bounds.floor)}, "
         f"no leader more than {shown(bounds.ceiling)}, and the follower at least "
-        f"{shown(bounds.follower_at_least)}{conditions(instance)}"
+        f"{shown(bounds.follower_at_least)}{', all in mean payoffs' * instance.is_noisy}"
+        f"{conditions(instance)}"
     )

@@ -4,6 +4,7 @@ from dataclasses import fields
 
 from certify.kernel.admissible import check_attack, check_obstacles, check_quantities
 from certify.kernel.bounds import check_bounds
+from certify.kernel.budget import require_affordable
 from certify.kernel.dominance import check_dominance
 from certify.kernel.lock_in import check_lock_in
 from certify.kernel.programs import check_exploit_lp, check_honeypot_lp
@@ -43,4 +44,5 @@ def verify(certificate: Certificate) -> list[str]:
     require(bool(claims), "certificate", "claims nothing")
     require(claims <= CHECKS.keys(), "certificate", "has a section that nothing checks")
     require(certificate.kind == "check" or claims == {"sse"}, "kind", "`sse` claims only V")
+    require_affordable(certificate)
     return [f"{name}: {check(certificate)}" for name, check in CHECKS.items() if name in claims]

@@ -14,6 +14,7 @@ from certify.kernel.follower import require_stretches
 from certify.kernel.interval import Interval
 from certify.kernel.noise import REAL, noise_error
 from certify.kernel.rules import needed, require
+from certify.model import limits
 from certify.model.certificate import Attack, LockIn
 from certify.model.instance import Instance
 
@@ -123,6 +124,8 @@ def check_sure_lock_in(instance: Instance, attack: Attack, lock_in: LockIn) -> N
     box, honeypot = needed(lock_in.exploration, claim), Honeypot(instance, attack)
     require(len(box.fewest) == len(box.most) == len(honeypot.rivals), claim, "misses a rival")
     require_stretches(box.stretches, attack.honeypot_rounds, instance.game.n, claim)
+    fits = len(box.stretches) + len(lock_in.stretches) <= limits.BOX_STRETCHES
+    require(fits, claim, "has more stretches than the limit")
     all_caps = sum(box.most)
     for rival, fewest, most in zip(honeypot.rivals, box.fewest, box.most, strict=True):
         require(honeypot.first <= fewest <= most <= honeypot.tau, claim, "is not a range of plays")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
+from heapq import nlargest
 
 from certify.kernel.duality import Blend, best_row, excess
 from certify.kernel.rules import needed, require, require_mixture, shown, weights_by_action
@@ -10,10 +11,16 @@ from certify.model.game import Game, Mixture
 from certify.model.instance import Instance
 
 
-def lead(game: Game, target: int, mix: Mixture) -> Fraction:
-    """How much more the target pays the follower than its best rival: α − β, or −γ_F."""
+def leads(game: Game, mix: Mixture) -> list[Fraction]:
+    """How much more each action pays the follower than its best rival; 0 if it has none."""
     rewards = game.follower.against(mix)
-    return rewards[target] - max(rewards[k] for k in game.rivals(target))
+    best = nlargest(2, rewards)
+    return [reward - (best[-1] if reward == best[0] else best[0]) for reward in rewards]
+
+
+def lead(game: Game, target: int, mix: Mixture) -> Fraction:
+    """α − β of a honeypot, or −γ_F of an exploit."""
+    return leads(game, mix)[target]
 
 
 def least_gap(instance: Instance) -> Fraction:
@@ -69,4 +76,5 @@ def check_exploit_lp(certificate: Certificate) -> str:
     require(game.leader.expected(optimum.mix, target) == most, "exploit_lp", "is not reached")
     is_optimal = exploits_earn_at_most(instance, target, optimum.rivals, most, "exploit_lp.rivals")
     require(is_optimal, "exploit_lp", "is not shown to be the optimum")
-    return f"the largest L* − V of any exploit for this target is {shown(optimum.value)}"
+    gap = f"γ_F ≥ {shown(least_gap(instance))}"
+    return f"the largest L* − V of any exploit for this target with {gap} is {shown(optimum.value)}"

@@ -52,6 +52,9 @@ def shown(value: Fraction | int) -> str:
 def conditions(instance: Instance) -> str:
     """What a claim about the follower's path must add when that path is not fixed."""
     noise = instance.noise if instance.is_noisy else None
-    return (", for every c in the range" if instance.learner.is_range else "") + (
-        f", with probability at least {shown(1 - noise.delta)}" if noise else ""
+    ucb = instance.learner
+    return (
+        ", for every c in the range" * ucb.is_range
+        + ", if each arm is played once first and ties go to the lowest" * bool(ucb.library)
+        + (f", with probability at least {exact_text(1 - noise.delta)}" if noise else "")
     )

@@ -45,7 +45,8 @@ def _margin(certificate: Certificate) -> Fraction:
 def check_margin(certificate: Certificate) -> str:
     true = _margin(certificate)
     require_equal(certificate.margin, true, "margin")
-    return f"Δ·(L* − V) − τ·(V − H_min) = {shown(true)}"
+    relation = "=" if certificate.instance.is_exact else "≥"
+    return f"Δ·(L* − V) − τ·(V − H_min) {relation} {shown(true)}{conditions(certificate.instance)}"
 
 
 def check_whole_horizon(certificate: Certificate) -> str:
@@ -91,11 +92,15 @@ def check_verdict(certificate: Certificate) -> str:
         return "undecided, which claims nothing"
     if attack is None:
         needed(certificate.obstacles, "obstacles")
-        accepted = False
+        admissible = False
     else:
-        value = needed(certificate.sse, "sse").value
-        accepted = is_admissible(instance, value, attack) and _margin(certificate) > 0
+        admissible = is_admissible(instance, needed(certificate.sse, "sse").value, attack)
+    accepted = admissible and _margin(certificate) > 0
     require_equal(certificate.verdict, "accepted" if accepted else "rejected", "verdict")
     if accepted:
         return f"accepted: the leader beats V over the first τ + Δ rounds{conditions(instance)}"
-    return "rejected by Appendix D's test, which does not make the follower safe"
+    if admissible and not instance.is_exact:
+        reason = "the lock-in stated is too short for Appendix D's test, but is only a lower bound"
+    else:
+        reason = f"{'this' if attack else 'every'} attack fails Appendix D's test"
+    return f"rejected: {reason}; that does not make the follower safe"

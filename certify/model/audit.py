@@ -56,6 +56,10 @@ class Rules:
         for name in ("tolerance", "radius", "sigma", "theta_norm"):
             if (getattr(self, name) or 0) < 0:
                 raise FieldError(name, "must be 0 or more")
+        numbers = (self.tolerance, self.radius, self.sigma, self.theta_norm, *(self.theta or ()))
+        longest = 10 ** (2 * limits.INPUT_DIGITS + 2 * limits.EXPONENT)  # a quotient of two inputs
+        if any(x and max(abs(x.numerator), x.denominator) > longest for x in numbers):
+            raise FieldError("rules", "hold a number that is longer than any flag can give")
         optimistic = self.mechanism == "optgtm"
         for name, wanted, example in (
             ("theta", not optimistic, "1,0.8"),

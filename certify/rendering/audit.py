@@ -72,7 +72,7 @@ def conduct_text(breach: Breach | None, rules: Rules) -> str:
         return f"The platform followed its rule in every round, within {tolerance}."
     arm = f"seller {breach.arm}"
     deed = {
-        "kept": f"it pulled {arm}, whose trigger had fired",
+        "kept": f"it pulled {arm}, which was removed for good",
         "dropped": f"the reports of {arm} stop, though it had passed its last test. Either it was "
         "removed without cause, or the log is incomplete",
         "idle": f"it pulled nobody, though {arm} was active",

@@ -209,7 +209,7 @@ def verdict_sentence(certificate: Certificate) -> str:
     has = "has" if instance.is_exact else "is proved to have"
     return (
         f"{subject} {outcome}: it needs {rounds_words(needed, 'locked')}, "
-        f"and {has} {lock_in.rounds:,}."
+        f"and {has} {lock_in.rounds:,}." + " It may have more." * (not instance.is_exact)
     )
 
 

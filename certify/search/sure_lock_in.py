@@ -5,6 +5,7 @@ from fractions import Fraction
 from functools import partial
 
 from certify.kernel.exploration import Honeypot, spans
+from certify.kernel.follower import most_stretches
 from certify.kernel.verdict import margin_of
 from certify.model.certificate import Attack, Exploration, LockIn, Survival
 from certify.model.instance import Instance, Noise
@@ -18,9 +19,12 @@ def _honeypot_stretches(instance: Instance, rounds: int) -> tuple[int, ...]:
     """Short while the target has few samples, because its noise radius then changes fast."""
     if not instance.is_noisy and not instance.history:
         return (rounds,) if rounds else ()
-    lengths, done = [], 0
+    lengths: list[int] = []
+    done = 0
     while done < rounds:
-        lengths.append(min(rounds - done, 1 + (done // 5 if done < 1000 else done)))
+        is_last = len(lengths) + 1 >= most_stretches(instance.game.n)
+        length = rounds if is_last else 1 + (done // 5 if done < 1000 else done)
+        lengths.append(min(rounds - done, length))
         done += lengths[-1]
     return tuple(lengths)
 
@@ -54,7 +58,7 @@ def find_sure_lock_in(instance: Instance, attack: Attack) -> LockIn:
     ]
     locked: list[int] = []
     left = instance.rounds - honeypot.tau
-    while len(locked) < _TRAP_STRETCHES:
+    while len(locked) < min(_TRAP_STRETCHES, most_stretches(instance.game.n)):
         start = sum(locked)
         end = last_true(partial(honeypot.stays_locked, fewest, most, start), start - 1, left - 1)
         if end < start:

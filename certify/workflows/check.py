@@ -135,8 +135,12 @@ def check_instance(
             test.run()
         except Undecided as error:
             test.notes.append(f"The lock-in is undecided: {error}.")
-        found = find_bounds(floats, sse, progress) if bounds else None
-        return _checked(replace(test.certificate, bounds=found), test.notes, progress)
+        try:
+            found = find_bounds(floats, sse, progress) if bounds else None
+            return _checked(replace(test.certificate, bounds=found), test.notes, progress)
+        except Undecided as error:
+            notes = [*test.notes, f"The bounds are undecided: {error}."]
+            return _checked(test.certificate, notes, progress)
     except FalseClaim as error:
         raise _our_fault(error) from error
 

@@ -9,6 +9,7 @@ from certify.kernel import verify
 from certify.model.certificate import Certificate
 from certify.model.errors import InputError
 from certify.model.progress import Progress, silent
+from certify.rendering.words import setting_words
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,8 @@ def verify_data(
         return verify_audit(data, log, progress)
     if log is not None:
         raise InputError(f"{name}: is not an audit's certificate, so leave out the log")
-    return verified_game(data, name)[1]
+    certificate, proved = verified_game(data, name)
+    return [f"instance: {setting_words(certificate.instance)}", *proved]
 
 
 def verify_file(path: Path, log: Path | None = None, progress: Progress = silent) -> Verified:

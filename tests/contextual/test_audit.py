@@ -98,6 +98,15 @@ def test_a_hair_from_the_trigger(log, digits, above, acts, mechanism):
     assert breach(strict) == (None if acts == above else (2, "idle" if acts else "kept", 1))
 
 
+def test_a_removal_within_the_tolerance_is_for_good(tmp_path):
+    """Seller 1 ends round 1 a hair from its trigger, is passed over, and then pulled again."""
+    rows = ["1,1,1,-3.291932052279,1", "1,2,0,,0", "2,1,0,,1", "2,2,1,0,0", "3,1,1,1,1", "3,2,0,,0"]
+    for count, expected in ((4, None), (6, (3, "kept", 1))):
+        path = tmp_path / "hair.csv"
+        path.write_text("\n".join(["round,arm,pulled,reward,x1", *rows[:count]]))
+        assert breach(audited(path, "--horizon", 100, "--theta", 1)) == expected
+
+
 def test_optgtm_index_ties_are_exact(log):
     """After one pull at x = ¾, arm 1's index at 5/4 is 0.6·r + 1: equal to arm 2's, 1.6."""
     for last, pulled, expected in [
