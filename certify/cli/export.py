@@ -22,3 +22,5 @@ def export(
     require_export(to, output)
     export_data(read_stored(certificate).data, str(certificate), output)
     print(f"Wrote {output}. Its header says what it proves; `coqc {output}` checks that.")
+    if not output.stem.isidentifier():
+        print("First rename it: Coq wants a name of letters, digits and _, with a letter first.")

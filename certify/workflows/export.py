@@ -1,6 +1,5 @@
 """Verify a stored certificate, and write its claims as Coq theorems."""
 
-import re
 from pathlib import Path
 
 from certify.formats.files import write_text
@@ -15,11 +14,6 @@ def require_export(to: str, output: Path) -> None:
     if to != "coq":
         raise InputError(f"to: cannot export to {str(to)[:40]!r}; write coq")
     require_output(output, (".v",))
-    if not re.fullmatch(r"[^\W\d]\w*\.v", output.name):
-        raise InputError(
-            f"{output}: Coq takes a file's name as a module's; start it with a letter, "
-            "use only letters, digits and _, and end it in .v"
-        )
 
 
 def export_data(data: object, name: str, output: Path) -> None:
