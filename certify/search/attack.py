@@ -57,6 +57,8 @@ class AttackSearch:
         given, honeypots, game = self.instance.attack.honeypot, self.honeypots, self.game
         if given is not None:
             return [given] if lead(game, target, given) > 0 else Obstacle(target, "3.1", ())
+        if obstacle := honeypots.dominated(target):
+            return obstacle
         baits = honeypots.pure_baits(target, _PURE_BAITS)
         spent = (len(honeypots.solved) + 1) * game.m * game.n
         if spent > limits.HONEYPOT_WORK and (has_plan or baits):
@@ -113,6 +115,11 @@ class AttackSearch:
 
     def best(self, progress: Progress) -> Found | None:
         """None if no attack is admissible; `obstacles` then says why."""
+        if self.game.n > limits.SEARCHED_ACTIONS:
+            raise Undecided(
+                f"an attack is searched among at most {limits.SEARCHED_ACTIONS:,} follower "
+                "actions; give the whole `attack`"
+            )
         plans = self._ranked_plans(progress)
         peaks = [(peak, plan) for plan in plans for peak in plan.landscape.peaks(thorough=True)]
         peaks.sort(key=lambda entry: -entry[0].margin)

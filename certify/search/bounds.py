@@ -7,7 +7,9 @@ from certify.kernel.bounds import bounds_verdict, follower_under_commitment
 from certify.kernel.ceiling import ceiling_total
 from certify.kernel.floor import policy_totals
 from certify.kernel.guarantee import guaranteed_total
+from certify.model import limits
 from certify.model.certificate import Bounds, CeilingWitness, Cell, Span, Sse
+from certify.model.errors import Undecided
 from certify.model.game import Matrix
 from certify.model.progress import Progress
 from certify.search.ceiling import CeilingSearch
@@ -48,6 +50,8 @@ def _best_ceiling(
 
 def find_bounds(floats: FloatInstance, sse: Sse, progress: Progress) -> Bounds:
     instance, game = floats.instance, floats.instance.game
+    if game.n > limits.CELL_ACTIONS:
+        raise Undecided(f"they cover at most {limits.CELL_ACTIONS:,} follower actions")
     honest = instance.rounds * sse.value
     progress("the floor", 0, 1)
     hulls = Hulls(floats)

@@ -3,8 +3,10 @@
 from fractions import Fraction
 from math import lcm
 
+import numpy as np
+
 from certify.kernel.programs import lead
-from certify.model.certificate import Obstacle, Optimum
+from certify.model.certificate import Obstacle, Optimum, Weighted
 from certify.model.game import Game, Mixture, pure
 from certify.search.numbers import rounded_mixture
 from certify.search.solver import Solver
@@ -33,6 +35,17 @@ class Honeypots:
                 lead(self.game, target, mix), mix, weighted(rivals, blend)
             )
         return self.solved[target]
+
+    def dominated(self, target: int) -> Obstacle | None:
+        """Without an LP: one rival that pays the follower as much in every row."""
+        rivals = np.array(self.game.rivals(target))
+        for row in self.follower:
+            rivals = rivals[row[rivals] >= row[target]]
+        return (
+            Obstacle(target, "3.1", (Weighted(int(rivals[0]), Fraction(1)),))
+            if len(rivals)
+            else None
+        )
 
     def obstacle(self, target: int) -> Obstacle:
         return Obstacle(target, "3.1", self.optimum(target).rivals)

@@ -16,6 +16,8 @@ from certify.search.unit import integers, unit_of
 
 # Once this many faces have needed an LP, the game may be zero-sum or close to it.
 _LPS_BEFORE_MINIMAX = 2
+# In a wide game a few rivals rule out most faces, and trying them beats scanning the matrix.
+_REMEMBERED = 8
 
 Rivals = tuple[Weighted, ...]
 
@@ -33,6 +35,7 @@ class _Faces:
         self.float_leader = self.unit.matrix(game.leader)
         self.float_follower = unit_of(game.follower).matrix(game.follower)
         self.covered: dict[Rivals, list[Weighted]] = defaultdict(list)
+        self.useful_rivals: list[int] = []
         self.shared: tuple[Blend, list[Weighted]] | None = None
 
         responses = self.follower == self.follower.max(axis=1, keepdims=True)
@@ -63,7 +66,19 @@ class _Faces:
         trials = (rounded_up(least, power_below(least) / 100), least)
         return next((s for s in trials if best_row(self.game, face, s, slack) <= self.value), None)
 
+    def _by_rival(self, face: int, rival: int) -> bool:
+        scale = self._scale(face, Blend(self.game.follower, {rival: Fraction(1)}).advantage(face))
+        if scale is not None:
+            self.covered[(Weighted(rival, Fraction(1)),)].append(Weighted(face, scale))
+            self.useful_rivals = [rival, *(k for k in self.useful_rivals if k != rival)][
+                :_REMEMBERED
+            ]
+        return scale is not None
+
     def by_one_rival(self, face: int) -> bool:
+        is_wide = self.game.n > _REMEMBERED * self.game.m
+        if is_wide and any(self._by_rival(face, rival) for rival in self.useful_rivals):
+            return True
         surplus = self.float_leader[:, face, None] - self.unit.point(self.value)
         advantage = self.float_follower[:, face, None] - self.float_follower
         above = surplus[:, 0] > 0
@@ -73,11 +88,7 @@ class _Faces:
         with np.errstate(over="ignore", invalid="ignore"):
             scales = (surplus[above] / -advantage[above][:, rivals]).max(axis=0, initial=0)
             worst = (surplus + scales * advantage[:, rivals])[~above].max(axis=0, initial=-1)
-        rival = int(rivals[worst.argmin()])
-        scale = self._scale(face, Blend(self.game.follower, {rival: Fraction(1)}).advantage(face))
-        if scale is not None:
-            self.covered[(Weighted(rival, Fraction(1)),)].append(Weighted(face, scale))
-        return scale is not None
+        return self._by_rival(face, int(rivals[worst.argmin()]))
 
     def share_minimax(self) -> None:
         """In a zero-sum game the follower's minimax mixture rules out every face."""

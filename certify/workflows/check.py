@@ -134,7 +134,7 @@ def check_instance(
         try:
             test.run()
         except Undecided as error:
-            test.notes.append(f"The lock-in is undecided: {error}.")
+            test.notes.append(f"The attack is undecided: {error}.")
         try:
             found = find_bounds(floats, sse, progress) if bounds else None
             return _checked(replace(test.certificate, bounds=found), test.notes, progress)

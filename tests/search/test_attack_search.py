@@ -8,6 +8,7 @@ import pytest
 from reference import locked_rounds, payoff
 from support import TOY_GAME, instance_of
 
+from certify.model import limits
 from certify.model.certificate import Attack
 from certify.model.game import pure
 from certify.workflows.check import check_instance
@@ -62,6 +63,15 @@ def test_a_mixed_honeypot_is_found_where_no_row_baits():
     certificate = searched(game, c="0.01")
     assert certificate.honeypot_lp.value == Fraction(1, 10)
     assert certificate.attack.honeypot == (Fraction(1, 2), Fraction(1, 2), 0)
+
+
+def test_a_game_too_wide_to_search_keeps_its_value(monkeypatch):
+    for budget in ("SEARCHED_ACTIONS", "CELL_ACTIONS"):
+        monkeypatch.setattr(limits, budget, 1)
+    checked = check_instance(instance_of(**TOY_GAME, horizon=99, ucb={"c": 1}))
+    assert (checked.certificate.verdict, checked.certificate.bounds) == ("undecided", None)
+    assert checked.certificate.sse.value == Fraction(10, 11)
+    assert sum("follower actions" in note for note in checked.notes) == 2
 
 
 def best_pure_margin(instance, value):

@@ -70,6 +70,11 @@ def test_degenerate_games_agree_with_vertex_enumeration(route, game):
     assert value_of(*game, route) == stackelberg_value(*game)
 
 
+def test_a_wide_game():
+    leader, follower = np.random.default_rng(0).integers(0, 100, (2, 2, 40)).tolist()
+    assert value_of(leader, follower) == stackelberg_value(leader, follower)
+
+
 def near_ties(size, seed):
     random = np.random.default_rng(seed)
     coarse, fine = random.integers(0, 3, (2, 2, size, size)).astype(object)
