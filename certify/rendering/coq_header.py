@@ -9,8 +9,8 @@ _LEFT_OUT = {
     "dominance": "dominance: Theorem 4.3 with frozen rivals, and the shortest honeypot.",
     "survives": "survives: the attack at a smaller sigma. Export a check at that sigma for it.",
     "whole_horizon": "whole_horizon.beats_sse, which compares two numbers that are proved here.",
-    "bounds": "bounds.follower_under_commitment; and that W limits the long run, which "
-    "[certify prove] shows.",
+    "bounds": "bounds.follower_under_commitment; and that W limits the long run, for which see "
+    "[certify prove bounds-limit].",
 }
 
 
@@ -23,10 +23,10 @@ def proved(certificate: Certificate) -> list[str]:
     if certificate.lock_in:
         exact = certificate.instance.is_exact
         lines.append(
-            "The follower's state at the switch, from round 1. The target's index leads in every "
+            "How often each action is played before the switch. The target's index leads in every "
             "locked round, and then the follower leaves or the horizon ends."
             if exact
-            else "The range of the follower's states at the switch, from round 1. The target's "
+            else "Bounds on each action's plays before the switch. The target's "
             "index leads in every locked round. The lock-in may last longer."
         )
     if certificate.margin is not None:

@@ -267,9 +267,11 @@ Ltac compare_whole a b :=
   destruct (whole_split a b ltac:(auto 8 with whole) ltac:(auto 8 with whole)).
 
 Lemma le_div a b d : 0 < d -> a * d <= b -> a <= b / d.
-Proof. intros. apply Rmult_le_reg_r with d; [easy|]. now replace (b / d * d) with b by (field; lra). Qed.
+Proof. intros. apply Rmult_le_reg_r with d; [easy|]. now replace (b / d * d) with b by (field; lra).
+  Qed.
 Lemma div_le a b d : 0 < d -> b <= a * d -> b / d <= a.
-Proof. intros. apply Rmult_le_reg_r with d; [easy|]. now replace (b / d * d) with b by (field; lra). Qed.
+Proof. intros. apply Rmult_le_reg_r with d; [easy|]. now replace (b / d * d) with b by (field; lra).
+  Qed.
 Lemma div_back a d : 0 < d -> a / d * d = a.
 Proof. intros. field; lra. Qed.
 Lemma div_nonneg a d : 0 <= a -> 0 < d -> 0 <= a / d.

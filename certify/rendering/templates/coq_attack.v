@@ -79,10 +79,12 @@ Definition trapped low high k := Build_Box (counted low k) (counted high k).
 Definition Locks low high lengths (rounds : Z) :=
   Le 0 rounds <&> Le (tau + rounds) horizon <&>
   Over (fun a b => Others j (fun k =>
-    Beats j (trapped low high j a b) (tau + b) k (trapped low high k 0 0) (tau + b))) 0 lengths rounds.
+    Beats j (trapped low high j a b) (tau + b) k (trapped low high k 0 0) (tau + b)))
+      0 lengths rounds.
 Definition Escapes low high (rounds : Z) :=
   Lt (tau + rounds) horizon <&> Any n (fun k => Is (negb (k =? j)%nat) <&>
-    Beats k (trapped low high k 0 0) (tau + rounds) j (trapped low high j rounds rounds) (tau + rounds)).
+    Beats k (trapped low high k 0 0) (tau + rounds) j (trapped low high j rounds rounds)
+      (tau + rounds)).
 Definition Planned :=
   Is (j <? n)%nat <&> Le opened tau <&> Le tau horizon <&> Mixture m honeypot <&> Mixture m exploit.
 
@@ -138,7 +140,8 @@ Proof.
       apply (Rle_trans _ _ _ H); [apply Rmin_l|apply Rmin_r]. }
   generalize (edge (least_b B) (Rmin_l _ _) ltac:(lra)) (edge (most_b B) (Rmin_r _ _) ltac:(lra)).
   intros. apply le_div; [lra|].
-  destruct (Rle_dec v slope_b); [times (b - least_b B) (slope_b - v)|times (most_b B - b) (v - slope_b)]; lra.
+  destruct (Rle_dec v slope_b);
+    [times (b - least_b B) (slope_b - v)|times (most_b B - b) (v - slope_b)]; lra.
 Qed.
 
 Lemma error_sound k t B : (k < n)%nat -> (t <= T)%nat -> first <= fewest B ->
@@ -232,7 +235,8 @@ Proof.
   assert (holds (Fits A) /\ holds (Fits K) /\ opened <= ta) as (? & ? & ?)
     by (destruct H as [H|H]; repeat split; apply H).
   know (index_above a t A ta). know (index_below k t K tk).
-  destruct H as [(?%Nat.ltb_lt & E%holds_Same & N%holds_Same & _ & _ & _ & L)|?%Above_sound]; [|lra].
+  destruct H as [(?%Nat.ltb_lt & E%holds_Same & N%holds_Same & _ & _ & _ & L)|?%Above_sound];
+    [|lra].
   cbn [holds value] in E, N, L. unfold spread in *. rewrite E, N in *.
   enough (index p a t < index p k t) by lra. tauto.
 Qed.
@@ -258,7 +262,8 @@ Proof.
   destruct switch_is as (S & ? & _).
   induction runs as [|[a size] rest IH]; intros played from t path now late known.
   - destruct path as [E%holds_Same same]. cbn in E. intros k small.
-    replace switch with t by (apply INR_eq; lra). generalize (known k small) (same k small). cbn. lra.
+    replace switch with t by (apply INR_eq; lra). generalize (known k small) (same k small). cbn.
+    lra.
   - destruct path as (?%Nat.ltb_lt & L & fits & leads & path). cbn in L, fits.
     know (INR_to_nat size).
     assert (run : forall d, INR d <= size -> forall k, (k < n)%nat ->
@@ -272,7 +277,8 @@ Proof.
       know (action_small p ok (t + d)). apply NNPP. intros other.
       generalize (IHd a ltac:(easy)) (IHd (action p (t + d)) ltac:(easy)).
       rewrite Nat.eqb_refl, (proj2 (Nat.eqb_neq a _)) by auto. intros.
-      apply (Beats_sound _ _ _ _ _ _ (t + d) (Others_sound _ _ (action p (t + d)) leads ltac:(easy) other));
+      apply (Beats_sound _ _ _ _ _ _ (t + d) (Others_sound _ _ (action p (t + d)) leads ltac:(easy)
+        other));
         try apply inside_bait; try lia; push; lra. }
     apply (IH _ _ (t + Z.to_nat size)%nat path); [push; lra|lia|].
     intros k small. rewrite run, counted_map by (easy || lra). destruct (_ =? _)%nat; push; lra.
@@ -311,10 +317,12 @@ Proof.
 Qed.
 Lemma IZR_min a b : IZR (Z.min a b) = Rmin a b.
 Proof.
-  destruct (Z.min_spec a b) as [[?%IZR_lt ->]|[?%IZR_le ->]]; [rewrite Rmin_left|rewrite Rmin_right]; lra.
+  destruct (Z.min_spec a b) as [[?%IZR_lt ->]|[?%IZR_le ->]];
+    [rewrite Rmin_left|rewrite Rmin_right]; lra.
 Qed.
 
-Lemma Explores_sound low high caps lengths : holds (Explores low high caps lengths) -> boxed low high.
+Lemma Explores_sound low high caps lengths : holds (Explores low high caps lengths) ->
+  boxed low high.
 Proof.
   intros (C%holds_Same & rivals & own_low & own_high). destruct switch_is as (S & ? & ?).
   cbn in C, own_low, own_high. rewrite value_Sum in *. cbn in C, own_high. know first_range.
@@ -393,7 +401,8 @@ Proof.
   know (action_small p ok (switch + d)). apply NNPP. intros other.
   destruct (inside_trap d state) as [own rival], (state j) as [N _]; [easy|].
   rewrite Nat.eqb_refl in N. know (box j).
-  apply (Beats_sound _ _ _ _ _ _ (switch + d) (Others_sound _ _ (action p (switch + d)) G ltac:(easy) other));
+  apply (Beats_sound _ _ _ _ _ _ (switch + d) (Others_sound _ _ (action p (switch + d))
+    G ltac:(easy) other));
     auto; try lia; push; lra.
 Qed.
 
@@ -417,14 +426,17 @@ Qed.
 Lemma locked_leads t : tau <= INR t < tau + rounds ->
   action p t = j /\ forall k, (k < n)%nat -> index p k t <= index p j t.
 Proof.
-  intros H. rewrite <- (locked t H). split; [easy|]. intros k small. apply (played_leads p ok k t small).
+  intros H. rewrite <- (locked t H). split; [easy|]. intros k small.
+  apply (played_leads p ok k t small).
   destruct switch_is as (S & ? & _), locks as (_ & L & _). cbn in L. know (horizon_is sane).
   assert (switch <= t)%nat by (apply INR_le; lra). split; [lia|apply INR_lt; lra].
 Qed.
 
-Lemma escapes : holds (Escapes low high rounds) -> forall t, INR t = tau + rounds -> action p t <> j.
+Lemma escapes : holds (Escapes low high rounds) -> forall t, INR t = tau + rounds ->
+  action p t <> j.
 Proof.
-  intros (L & k & small & G) t now. destruct switch_is as (S & ? & ?), locks as (P & _). cbn in L, P.
+  intros (L & k & small & G) t now. destruct switch_is as (S & ? & ?), locks as (P & _).
+  cbn in L, P.
   know (horizon_is sane). assert (t < T)%nat by (apply INR_lt; lra).
   assert (switch <= t)%nat by (apply INR_le; lra).
   replace t with (switch + (t - switch))%nat in * by lia. set (d := (t - switch)%nat) in *. numbers.
@@ -441,7 +453,8 @@ Proof.
   intros [_ worst] <-. destruct switch_is as (S & ? & ?), locks as (P & _). cbn in P.
   assert (early : forall t, (t <= switch)%nat -> INR t * h_min <= total p U_L t).
   { intros t ?. rewrite <- sum_const. apply sum_le. intros s ?. unfold payoff.
-    rewrite (proj1 (attack s)) by (rewrite <- S; apply lt_INR; lia). apply worst, (action_small p ok). lia. }
+    rewrite (proj1 (attack s)) by (rewrite <- S; apply lt_INR; lia).
+    apply worst, (action_small p ok). lia. }
   assert (late : forall t, (switch <= t)%nat -> INR t <= tau + rounds ->
     tau * h_min + (INR t - tau) * pay U_L (mix exploit) j <= total p U_L t).
   { induction 1 as [|t after%le_INR IH]; intros; [know (early switch); nra|]. rewrite S_INR in *.
@@ -474,7 +487,8 @@ Proof.
   enough (G : forall t, (e <= t)%nat -> (t <= T)%nat ->
     let sure := total p U_L e + (INR t - INR e) * later in
     (escaped t -> sure + at_escape - later <= total p U_L t) /\
-    (~ escaped t -> sure <= total p U_L t /\ ((e < t)%nat -> sure + at_escape - later <= total p U_L t))).
+    (~ escaped t -> sure <= total p U_L t /\ ((e < t)%nat ->
+      sure + at_escape - later <= total p U_L t))).
   { assert (e < T)%nat by (apply INR_lt; lra). destruct (G T) as [X Y]; [lia|easy|].
     rewrite horizon_T, K0 in *. destruct (classic (escaped T)) as [?%X|[_ Z]%Y]; [|feed Z]; lra. }
   induction 1 as [|t after IH]; intros early; cbv zeta in *.

@@ -16,7 +16,8 @@ Context (domain : 1 <= past + low /\ past <= shift /\ 2 <= shift + low).
 (** What an action's first x plays can earn over the rate, if its index then reaches the level. *)
 Definition surplus x := x * per_play - weight *
   ((base + gain * sqrt (ln (shift + x))) * (past + x) - past_total - width * sqrt (past + x)).
-Definition growth x := sqrt (ln (shift + x)) + (past + x) / (2 * (shift + x) * sqrt (ln (shift + x))).
+Definition growth x := sqrt (ln (shift + x)) + (past + x) / (2 * (shift + x)
+  * sqrt (ln (shift + x))).
 
 Lemma root_of_log x : low <= x ->
   0 < ln (shift + x) /\ 0 < sqrt (ln (shift + x)) /\ / 2 < sqrt (ln (shift + x)) ^ 2.
@@ -29,7 +30,8 @@ Proof.
   intros. destruct (mean_value growth (fun x => let r := sqrt (ln (shift + x)) in
     (r ^ 2 * (4 * (shift + x) - 2 * (past + x)) - (past + x)) / (4 * (shift + x) ^ 2 * r ^ 3)) a b)
     as (x & E & ?); [lra| |].
-  - intros x ?. know (root_of_log x). unfold growth. auto_derive; [repeat split; try apply Rgt_not_eq; repeat apply Rmult_lt_0_compat; lra|].
+  - intros x ?. know (root_of_log x). unfold growth.
+    auto_derive; [repeat split; try apply Rgt_not_eq; repeat apply Rmult_lt_0_compat; lra|].
     cbv zeta. field. lra.
   - know (root_of_log x). cbv zeta in E. set (slope := _ / _) in E. enough (0 <= slope) by nra.
     apply div_nonneg; [nra|]. repeat apply Rmult_lt_0_compat; lra.
@@ -42,7 +44,8 @@ Proof.
   assert (derivative : forall x, low <= x -> is_derive surplus x (slope x)).
   { intros x ?. know (root_of_log x). know (root_pos (past + x)). unfold surplus, slope, growth.
     auto_derive; [repeat split; lra|]. field. lra. }
-  intros. destruct (mean_value surplus slope a b) as (x & -> & ?); [lra|intros; apply derivative; lra|].
+  intros. destruct (mean_value surplus slope a b) as (x & -> & ?); [lra|intros; apply derivative;
+    lra|].
   destruct (mean_value surplus slope b d) as (y & -> & ?); [lra|intros; apply derivative; lra|].
   times (b - a) (d - b).
   enough (slope y <= slope x) by (times ((b - a) * (d - b)) (slope x - slope y); lra).
@@ -63,11 +66,13 @@ Proof.
   - destruct left as [|left]; [lra|]. set (step := surplus (near - 1) - surplus near) in *.
     enough (surplus x <= surplus near + step * (near - x))
       by (destruct (Rle_dec 0 step); [times step (x - least)|times (- step) (near - x)]; lra).
-    unfold step. destruct (Req_dec x (near - 1)) as [->|]; [lra|]. know (chords x (near - 1) near). lra.
+    unfold step. destruct (Req_dec x (near - 1)) as [->|]; [lra|]. know (chords x (near - 1) near).
+    lra.
   - destruct right as [|right]; [lra|]. set (step := surplus (near + 1) - surplus near) in *.
     enough (surplus x <= surplus near + step * (x - near))
       by (destruct (Rle_dec 0 step); [times step (most - x)|times (- step) (x - near)]; lra).
-    unfold step. destruct (Req_dec x (near + 1)) as [->|]; [lra|]. know (chords near (near + 1) x). lra.
+    unfold step. destruct (Req_dec x (near + 1)) as [->|]; [lra|]. know (chords near (near + 1) x).
+    lra.
 Qed.
 End Surplus.
 End Concave.
@@ -95,7 +100,8 @@ Fixpoint Forces (stop : Q) (counts : nat -> Z) stages (next : (nat -> Z) -> chec
   | [] => next counts
   | stage :: rest =>
     All n (fun k => Le (counted stage k) (counts k) <|>
-      Lt (Sqrt (counted stage k - 1) * (stop - LeastMean o k (entry worst k))) (Pressure counts)) <&>
+      Lt (Sqrt (counted stage k - 1) * (stop - LeastMean o k (entry worst k))) (Pressure counts))
+        <&>
     Forces stop (counted stage) rest next
   end.
 
@@ -164,7 +170,8 @@ Lemma scaling t : scaled = true -> constrained o t ->
   forall k, (k < n)%nat -> pivot <= true_mean p k t - shortfall o k.
 Proof.
   intros yes C. destruct scales as (_ & [no|(L & ? & low)]); [now rewrite yes in no|].
-  destruct (facts t C) as (_ & _ & ?). know (ln_half (clock t)). know (ln_mono (clock t) (value LastClock)).
+  destruct (facts t C) as (_ & _ & ?). know (ln_half (clock t)).
+  know (ln_mono (clock t) (value LastClock)).
   cbn [holds value] in L. repeat split; [apply sqrt_lt_R0; lra|apply sqrt_le_1_alt; lra|easy|].
   intros k small. apply (Rle_trans _ _ _ (low k small)). now apply least_means.
 Qed.
@@ -174,7 +181,8 @@ Proof.
   intros t C. eapply Rle_trans; [|apply (level_kept o sane p ok foresees checked t C)].
   generalize (scaling t). unfold threshold, Base, Gain. destruct scaled; cbn [value]; [|lra].
   intros H. destruct (H eq_refl C) as (? & ? & _).
-  know (div_back (level + - pivot) (sqrt last_log)). know (div_nonneg (level + - pivot) (sqrt last_log)). nra.
+  know (div_back (level + - pivot) (sqrt last_log)).
+  know (div_nonneg (level + - pivot) (sqrt last_log)). nra.
 Qed.
 
 Lemma pressed z t counts k : misses z t -> at_least counts t -> (k < n)%nat ->
@@ -184,7 +192,8 @@ Proof.
   know (index_low o sane p ok foresees k t). know (played_leads p ok k t).
   know (count_positive sane p ok k t). know (root_pos (count p k t)). know (sqrt_pos (c_squared o)).
   set (mean := true_mean p k t - shortfall o k) in *.
-  assert (G : sqrt (c_squared o) * sqrt (ln (clock t)) <= (threshold z t - mean) * sqrt (count p k t)).
+  assert (G : sqrt (c_squared o) * sqrt (ln (clock t)) <= (threshold z t - mean)
+    * sqrt (count p k t)).
   { rewrite <- (div_back (_ * _) (sqrt (count p k t))) by lra. apply Rmult_le_compat_r; lra. }
   generalize (scaling t). revert G. unfold Pressure, threshold, Base, Gain.
   destruct scaled; cbn [value Width]; intros G S; (split; [apply Rmult_le_pos; apply sqrt_pos|]).
@@ -220,14 +229,16 @@ Proof. intros H. apply mixture_bound; [now apply ok|]. apply scales, (action_sma
 Lemma plain_from k t : (t <= T)%nat -> tally p (payoff p U_L) k T - tally p (payoff p U_L) k t
   <= entry best k * (plays p k T - plays p k t).
 Proof.
-  intros H. generalize (tally_bound_from p 1 (payoff p U_L) 0 (payoff p U_L) (entry best k) k t T H).
+  intros H. generalize (tally_bound_from p 1 (payoff p U_L) 0 (payoff p U_L) (entry best k)
+    k t T H).
   intros G. lapply G; [lra|]. intros s ? <-. know (under_best s). lra.
 Qed.
 
 (* Jensen: the cost of a row is at least the tangent of price * (z - U_F)^2 at the mean gap d. *)
 Lemma exploring z t counts k (nu price : R) : misses z t -> at_least counts t -> (k < n)%nat ->
   entry best k <= nu -> 0 <= price -> shortfall o k <= 0 ->
-  (forall i, (i < m)%nat -> z <= U_F i k \/ price * (z - U_F i k) * (z - U_F i k) <= nu - U_L i k) ->
+  (forall i, (i < m)%nat ->
+    z <= U_F i k \/ price * (z - U_F i k) * (z - U_F i k) <= nu - U_L i k) ->
   tally p (payoff p U_L) k T - nu * plays p k T <= price *
     (past_count k * Rmax (z - past_mean k) 0 * Rmax (z - past_mean k) 0
      - value (Pressure counts) * value (Pressure counts)).
@@ -239,7 +250,8 @@ Proof.
   pose (d := value (Pressure counts) / sqrt (count p k t)).
   assert (D : 0 <= d) by (apply div_nonneg; lra).
   assert (d <= z - (true_mean p k t - shortfall o k)) by (apply div_le; lra).
-  assert (gap : (d + true_mean p k t) * count p k t <= z * count p k t) by (apply Rmult_le_compat_r; lra).
+  assert (gap : (d + true_mean p k t) * count p k t <= z * count p k t) by (apply Rmult_le_compat_r;
+    lra).
   unfold true_mean in gap. rewrite Rmult_plus_distr_r, div_back in gap by lra.
   replace (value (Pressure counts) * value (Pressure counts)) with (d * d * count p k t)
     by (rewrite <- (sqrt_sqrt (count p k t)) by lra; unfold d; field; lra).
@@ -252,7 +264,8 @@ Proof.
     - assert (0 <= price * d * (2 * (U_F i k - z) + d)) by (apply Rmult_le_pos; lra). lra.
     - generalize (Rmult_le_pos _ _ sign (Rle_0_sqr (z - U_F i k - d))). unfold Rsqr. lra. }
   generalize (Rmax_l (z - past_mean k) 0). generalize (Rmax (z - past_mean k) 0). intros e E.
-  apply (Rmult_le_compat_l _ _ _ PD) in gap. apply (Rmult_le_compat_l _ _ _ (Rmult_le_pos _ _ PD past)) in E.
+  apply (Rmult_le_compat_l _ _ _ PD) in gap.
+  apply (Rmult_le_compat_l _ _ _ (Rmult_le_pos _ _ PD past)) in E.
   generalize (Rmult_le_pos _ _ (Rmult_le_pos _ _ sign past) (Rle_0_sqr (e - d))).
   assert (0 <= (nu - entry best k) * (plays p k T - plays p k t)) by (apply Rmult_le_pos; lra).
   unfold Rsqr, count in *. lra.
@@ -283,13 +296,16 @@ Proof.
     assert (N : plays p k T = plays p k s + 1) by apply (last (fun _ => 1)).
     destruct (facts s C) as (? & ? & _). know (plays_after sane p ok k s). know (under_best s).
     know (clock_start sane p ok). know (past_range sane k).
-    pose (F := Concave.surplus per_play weight (value (Base (start cell))) (value (Gain (start cell)))
+    pose (F := Concave.surplus per_play weight (value (Base (start cell)))
+      (value (Gain (start cell)))
       (past_count k) (past_count k * past_mean k) (width o) (clock 0 + (opened - first))).
     assert (shape : forall x, value (Before k (start cell) weight per_play x) = F (value x))
       by (intros; unfold Before; cbn [value]; now rewrite value_Clock).
-    cbn [holds value] in here, right, left. rewrite !shape, ?value_Max in *. cbn [value] in here, right, left.
+    cbn [holds value] in here, right, left. rewrite !shape, ?value_Max in *.
+    cbn [value] in here, right, left.
     assert (F (plays p k s) <= surplus + - (entry best k + - rate cell)).
-    { apply Concave.under_lines with (low := first) (9 := right) (10 := left); auto with whole; try lra.
+    { apply Concave.under_lines with (low := first) (9 := right) (10 := left); auto with whole;
+      try lra.
       - repeat split; try easy. apply (width_nonneg o sane foresees).
       - know (opening_early sane). know (count_below sane p ok k opening).
         know (plays_opening sane p ok k). know (clock_at opening). know opened_is.
@@ -302,7 +318,8 @@ Proof.
     assert (up : value (Base (start cell)) + value (Gain (start cell))
       * sqrt (ln (clock 0 + (opened - first) + plays p k s)) <= index p k s).
     { rewrite <- E at 2. eapply Rle_trans; [|apply (reach s C)].
-      apply Rplus_le_compat_l, Rmult_le_compat_l, root_ln_mono; [easy|]. rewrite (clock_at s). lra. }
+      apply Rplus_le_compat_l, Rmult_le_compat_l, root_ln_mono; [easy|]. rewrite (clock_at s). lra.
+      }
     apply (rewards_needed o sane p ok foresees _ _ _ small C), (Rmult_le_compat_l _ _ _ sign) in up.
     rewrite last, N. rewrite E in *. unfold F, Concave.surplus, count in *. lra.
 Qed.
@@ -314,19 +331,23 @@ Proof.
   assert (opens : forall t, (opening <= t)%nat -> at_least (fun k => (past_count k + first)%Z) t).
   { intros t ? k ?. know (plays_after sane p ok k t). rewrite plus_IZR. unfold count. lra. }
   assert (exists counts t, (t <= T)%nat /\ (forall z, stop = Some z -> misses z t) /\
-    at_least counts t /\ holds (All n (Account cell stop counts))) as (counts & t & ? & ? & ? & each).
+    at_least counts t /\ holds (All n (Account cell stop counts)))
+      as (counts & t & ? & ? & ? & each).
   { destruct stop as [z|].
     - destruct (miss z eq_refl) as [t M], (facts t (proj1 M)) as ([late ?] & _).
       destruct (Forces_sound z t _ _ M _ (opens t late) H) as (counts & ?).
       exists counts, t. split; [lia|split; [now intros ? [= <-]|easy]].
-    - know (opening_early sane). eexists _, opening. split; [lia|split; [easy|split; [|apply H]]]. auto. }
+    - know (opening_early sane). eexists _, opening. split; [lia|split; [easy|split; [|apply H]]].
+      auto. }
   eapply Rle_trans; [|apply sums]. cbn [value]. unfold total.
-  rewrite value_Sum, <- (proj1 (horizon_is sane)), <- (sum_plays p ok T), <- (sum_tally p ok) by easy.
+  rewrite value_Sum, <- (proj1 (horizon_is sane)), <- (sum_plays p ok T), <- (sum_tally p ok)
+    by easy.
   rewrite Rmult_comm, <- sum_scale, <- sum_plus. apply sum_le. intros k small.
   know (Account_sound cell stop counts t k). specialize (K (each k small)). cbn [value]. lra.
 Qed.
 
-Lemma no_leader_beats cell rest : start cell = level -> holds (Cells cell rest) -> total p U_L T <= ceiling.
+Lemma no_leader_beats cell rest : start cell = level -> holds (Cells cell rest) ->
+  total p U_L T <= ceiling.
 Proof.
   intros E. generalize reaches_level. rewrite <- E. clear E. revert cell.
   induction rest as [|next rest IH]; intros cell reach H; [now apply (Covers_sound _ None H)|].

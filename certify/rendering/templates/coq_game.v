@@ -155,7 +155,8 @@ Lemma Limit_sound W theta worst x j multipliers : holds (Limit W theta worst x j
   (exists x j, mixture x /\ (j < n)%nat /\ theta <= pay U_F x j /\ pay U_L x j = W) /\
   (forall x j, mixture x -> (j < n)%nat -> theta <= pay U_F x j -> pay U_L x j <= W).
 Proof.
-  intros (worsts & (k & ? & ?%holds_Same) & ?%Mixture_sound & ?%Nat.ltb_lt & ? & ?%holds_Same & faces).
+  intros (worsts & (k & ? & ?%holds_Same)
+    & ?%Mixture_sound & ?%Nat.ltb_lt & ? & ?%holds_Same & faces).
   split; [|split; [|split]].
   - intros i [least _]%worsts. now apply Least_sound with (2 := least).
   - split; [now exists k|]. now intros i [_ below]%worsts.

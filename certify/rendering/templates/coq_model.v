@@ -44,7 +44,8 @@ Definition is_largest size (f : nat -> R) v :=
 End Game.
 
 (** A UCB follower. A [fresh] one first plays each action once; any other has a past.
-    One that [counts_pulls] takes ln (t - 1) where the others take ln t. *)
+    One that [counts_pulls] takes ln (t - 1) where the others take ln t, unless it has only
+    one action, whose index decides nothing. *)
 Class Learner := {
   horizon : Z; least_c_squared : Q; most_c_squared : Q; counts_pulls : bool;
   fresh : bool; past_count : nat -> Z; past_mean : nat -> Q; sigma : Q; delta : Q }.

@@ -30,7 +30,8 @@ Definition Keeps (reward : nat -> term) (level : Q) :=
   let too_many clock :=
     Le (clock - 1 + lag) (c_squared o * Ln clock * Sum n (fun k => 1 / (gap k * gap k))%term) in
   Any n (fun k => stays_up k first <&> stays_up k horizon) <|>
-  All n (fun k => Lt 0 (gap k)) <&> Le 0 (c_squared o) <&> too_many FirstClock <&> too_many LastClock.
+  All n (fun k => Lt 0 (gap k)) <&> Le 0 (c_squared o) <&> too_many FirstClock <&>
+    too_many LastClock.
 
 Definition Steered U policy k := Pay U (nth k policy []) k.
 Definition Caps policy (level : Q) (caps : list Z) :=
@@ -138,7 +139,8 @@ Proof.
   destruct cases as [[quiet G]|[G|[zero G]]].
   - exists horizon. split; [lra|]. apply sqrt_le_1_alt in G. cbn in quiet, G. unfold radius.
     replace (Q2R sigma) with 0 by (generalize (odds_range sane); lra).
-    times (c p - sqrt (c_squared o)) (sqrt (ln (clock t))). times (shortfall k) (sqrt (count p k t)). lra.
+    times (c p - sqrt (c_squared o)) (sqrt (ln (clock t))).
+    times (shortfall k) (sqrt (count p k t)). lra.
   - exists (clock t). split; [lra|]. cbn [holds value] in G. rewrite value_Radius in G.
     know (ln_half (value FirstClock)). know (ln_mono (value FirstClock) (clock t)).
     assert (radius (clock t) / sqrt (ln (clock t))
@@ -187,7 +189,8 @@ Proof.
     unfold u. rewrite Rmult_assoc, <- Rinv_mult, sqrt_sqrt by lra. unfold a. field. lra. }
   assert (falls : forall x y, first <= x <= y -> u y <= u x).
   { intros x y ?. know (root_pos (past_count k + x)). apply Rinv_le_contravar, sqrt_le_1_alt; lra. }
-  unfold count in *. destruct (shape first) as [? ->]; [lra|]. destruct (shape horizon) as [? ->]; [lra|].
+  unfold count in *. destruct (shape first) as [? ->]; [lra|].
+  destruct (shape horizon) as [? ->]; [lra|].
   destruct (shape (plays p k t)) as [? E]; [lra|]. rewrite E in *.
   know (falls first (plays p k t)). know (falls (plays p k t) horizon).
   unfold Rdiv. fold (u first) (u horizon) (u (plays p k t)).
@@ -221,7 +224,8 @@ Proof.
     know (root_pos (count p k t)). know (Rinv_0_lt_compat (sqrt (count p k t))).
     know (root_ln_mono (value FirstClock) (clock t)).
     know (Rmult_le_pos _ _ c_sign (sqrt_pos (ln (value FirstClock)))).
-    know (least_at_ends k t (sqrt (c_squared o) * sqrt (ln (value FirstClock))) (level + shortfall k)).
+    know (least_at_ends k t (sqrt (c_squared o) * sqrt (ln (value FirstClock)))
+      (level + shortfall k)).
     times (sqrt (c_squared o)) (sqrt (ln (clock t)) - sqrt (ln (value FirstClock))).
     times (sqrt (c_squared o) * (sqrt (ln (clock t)) - sqrt (ln (value FirstClock))))
       (/ sqrt (count p k t)). lra.
@@ -234,7 +238,8 @@ Proof.
       specialize (gaps k small). cbn [holds value] in *. set (g := level + - _) in *.
       know (root_pos (count p k t)). set (w := sqrt (c_squared o) * sqrt (ln (clock t))) in *.
       assert (0 <= w) by (apply Rmult_le_pos; apply sqrt_pos).
-      know (div_back w (sqrt (count p k t))). assert (w / sqrt (count p k t) < g) by (unfold g; lra).
+      know (div_back w (sqrt (count p k t))).
+      assert (w / sqrt (count p k t) < g) by (unfold g; lra).
       assert (w < g * sqrt (count p k t))
         by (rewrite <- (div_back w (sqrt (count p k t))) by lra; apply Rmult_lt_compat_r; lra).
       assert (0 < g * g) by now apply Rmult_lt_0_compat. times (c_squared o) (ln (clock t)).
@@ -252,7 +257,8 @@ Proof.
       (clock t * (c_squared o * ln (clock t) * s + 1 - lag) - c_squared o * s * clock t)
       + x * (c_squared o * s - clock t)).
     { intros x ? ?. know (ln_tangent (clock t) x).
-      assert (c_squared o * s * (clock t * (ln x - ln (clock t))) <= c_squared o * s * (x - clock t))
+      assert (c_squared o * s * (clock t * (ln x - ln (clock t)))
+        <= c_squared o * s * (x - clock t))
         by now apply Rmult_le_compat_l.
       assert (clock t * (x - 1 + lag) <= clock t * (c_squared o * ln x * s))
         by (apply Rmult_le_compat_l; lra). lra. }
@@ -287,7 +293,8 @@ Proof.
   rewrite (tally_is p (payoff p U_F) (value (Steered U_F policy k))) in up
     by (intros s ? <-; apply steered; lia).
   times (radius (plays p k t) * sqrt (plays p k t) - tally p (noise p) k t) (/ count p k t).
-  times (value (Width most_c_squared LastClock) - c p * sqrt (ln (clock t))) (/ sqrt (count p k t)). lra.
+  times (value (Width most_c_squared LastClock) - c p * sqrt (ln (clock t))) (/ sqrt (count p k t)).
+  lra.
 Qed.
 
 Lemma capped_total (f : nat -> term) g at_least :
@@ -295,11 +302,13 @@ Lemma capped_total (f : nat -> term) g at_least :
   holds (Earns caps f at_least) -> value at_least <= sum T g.
 Proof.
   intros pays (rate & _ & H). cbn [holds value] in H. apply (Rle_trans _ _ _ H).
-  rewrite value_Sum, <- (proj1 (horizon_is sane)), <- (sum_plays p ok T), <- (sum_tally p ok g) by easy.
+  rewrite value_Sum, <- (proj1 (horizon_is sane)), <- (sum_plays p ok T), <- (sum_tally p ok g)
+    by easy.
   rewrite Rmult_comm, <- sum_scale. apply Rplus_le_reg_r with
     (sum n (fun k => value (counted caps k * Max 0 (f rate - f k))%term)).
   rewrite Rplus_assoc, Rplus_opp_l, Rplus_0_r, <- sum_plus. apply sum_le. intros k small.
-  rewrite (tally_is p g (value (f k))) by (intros s ? <-; auto). cbn [value]. rewrite value_Max. cbn.
+  rewrite (tally_is p g (value (f k))) by (intros s ? <-; auto). cbn [value]. rewrite value_Max.
+  cbn.
   know (capped k). know (plays_range p k T). unfold Rmax. destruct Rle_dec; nra.
 Qed.
 Lemma steered_at_least U (x : Q) : holds (Earns caps (Steered U policy) x) -> x <= total p U T.
@@ -327,7 +336,8 @@ Lemma rewards_needed k t z : (k < n)%nat -> constrained t -> z <= index p k t ->
 Proof.
   intros ? C ?. know (index_high k t). destruct (constrained_facts t C) as (? & _).
   know (count_positive sane p ok k t). know (root_pos (count p k t)).
-  assert (G : z * count p k t <= (true_mean p k t + width o / sqrt (count p k t)) * count p k t) by nra.
+  assert (G : z * count p k t <= (true_mean p k t + width o / sqrt (count p k t)) * count p k t)
+    by nra.
   unfold true_mean in G. rewrite Rmult_plus_distr_r, div_back in G by lra.
   enough (width o / sqrt (count p k t) * count p k t = width o * sqrt (count p k t)) by lra.
   rewrite <- (sqrt_sqrt (count p k t)) at 2 by lra. field. lra.
@@ -349,7 +359,8 @@ Proof.
     rewrite <- sum_const. apply sum_le. intros t small. eapply Rle_trans; [|now apply paid_worst].
     generalize (H _ (action_small p ok t small)). cbn. intros. apply div_le; lra. }
   cbn [holds value] in H. rewrite value_Sum, <- INR_IZR_INZ in H. apply (Rle_trans _ _ _ H).
-  set (waived := fun k : nat => _). know width_nonneg. know (le_INR _ _ (some_action sane)). cbn in K0.
+  set (waived := fun k : nat => _). know width_nonneg. know (le_INR _ _ (some_action sane)).
+  cbn in K0.
   (* Cauchy-Schwarz: each root lies under its tangent at the mean count s * s. *)
   pose (s := sqrt (horizon / INR n)). assert (0 < s) by (apply sqrt_lt_R0, Rdiv_lt_0_compat; lra).
   assert (S : IZR horizon = INR n * (s * s))
@@ -366,7 +377,8 @@ Proof.
     replace (width o / (2 * s) * (r * r) + width o * s / 2)
       with (width o * r + width o * ((r - s) * (r - s)) / (2 * s)) by (field; lra).
     know (div_nonneg _ (2 * s) (Rmult_le_pos _ _ K (Rle_0_sqr (r - s)))). unfold Rsqr in *. lra. }
-  enough (level * plays p k T - width o * sqrt (plays p k T) <= tally p (payoff p U_F) k T + waived k)
+  enough (level * plays p k T - width o * sqrt (plays p k T) <= tally p (payoff p U_F)
+    k T + waived k)
     by lra.
   unfold waived. cbn [value]. rewrite !value_Max. cbn [value].
   generalize (Rmax_l (first + warm_up o) 1) (Rmax_r (first + warm_up o) 1)

@@ -60,7 +60,8 @@ Definition log_odds N := ln (value Odds * Rmin horizon (2 * Rmax 1 N * Rmax 1 N)
 Lemma radius_is N : radius N = sigma * sqrt (2 * log_odds N).
 Proof. unfold radius, log_odds. cbn. now rewrite <- INR_IZR_INZ. Qed.
 Lemma odds_range : 0 <= sigma /\ 1 <= value Odds /\ 2 <= ln (value Odds * 2) /\ 1 <= horizon.
-Proof. generalize horizon_is. destruct sane as (_ & _ & _ & ? & ? & ? & _). now split; [|split; [|split; [|lra]]]. Qed.
+Proof. generalize horizon_is. destruct sane as (_ & _ & _ & ? & ? & ? & _).
+  now split; [|split; [|split; [|lra]]]. Qed.
 Lemma share_range N : 1 <= Rmin horizon (2 * Rmax 1 N * Rmax 1 N).
 Proof. generalize odds_range (Rmax_l 1 N). intros. apply Rmin_glb; nra. Qed.
 Lemma log_odds_nonneg N : 0 <= log_odds N.
@@ -83,7 +84,8 @@ Proof.
   intros ab g outgrows. destruct odds_range as (? & ? & K%outgrows & ?). rewrite !radius_is.
   generalize (log_odds_nonneg a) (log_odds_nonneg b) (share_range b). intros ? ? ?.
   unfold Rdiv. rewrite !Rmult_assoc. apply Rmult_le_compat_l, ratio_of_roots; try lra.
-  assert (expand : forall x, 1 <= x -> ln (value Odds * (2 * x * x)) = ln (value Odds * 2) + 2 * ln x).
+  assert (expand : forall x, 1 <= x ->
+    ln (value Odds * (2 * x * x)) = ln (value Odds * 2) + 2 * ln x).
   { intros. know (Rmult_lt_0_compat (2 * x) x). rewrite !ln_mult by lra. lra. }
   assert (top : forall s, Rmin horizon (2 * b * b) <= s -> log_odds b <= ln (value Odds * s)).
   { intros. unfold log_odds. rewrite Rmax_right in * by lra. apply ln_mono.
@@ -150,7 +152,8 @@ Proof. easy. Qed.
 Lemma plays_next k t : plays p k (S t) = plays p k t + if (action p t =? k)%nat then 1 else 0.
 Proof. easy. Qed.
 Lemma plays_whole k t : whole (plays p k t).
-Proof. induction t; [now exists 0%Z|]. rewrite plays_next. destruct (_ =? _)%nat; auto with whole. Qed.
+Proof. induction t; [now exists 0%Z|]. rewrite plays_next. destruct (_ =? _)%nat; auto with whole.
+  Qed.
 Lemma plays_grow k s t :
   (s <= t)%nat -> plays p k s <= plays p k t <= plays p k s + (INR t - INR s).
 Proof. induction 1; [lra|]. rewrite plays_next, S_INR. destruct (_ =? _)%nat; lra. Qed.
@@ -241,7 +244,8 @@ Qed.
 Lemma clock_start : 2 <= clock 0 + opened.
 Proof.
   generalize (count_below 0 opening some_action) (count_positive 0 opening some_action (le_n _)).
-  rewrite clock_at, opened_is. intros H. generalize opening_early. intros. specialize (H ltac:(lia)). lra.
+  rewrite clock_at, opened_is. intros H. generalize opening_early. intros.
+  specialize (H ltac:(lia)). lra.
 Qed.
 
 Lemma noise_within k t N : (k < n)%nat -> (t <= T)%nat -> plays p k t <= N ->
