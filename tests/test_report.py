@@ -23,7 +23,7 @@ from certify.rendering.page_markdown import page_markdown
 from certify.rendering.plots import drawing, figure_bytes, label
 from certify.rendering.report import game_page
 from certify.workflows.check import check_instance
-from certify.workflows.report_plots import plots_of
+from certify.workflows.report_plots import _simulated_rounds, plots_of
 
 NAMES = ["<script>", "=1+1", "[bold]", "$x_1$", "*)", "防御", "</script>-->", r"_a\b{&%#~^|`"]
 PLOTS = ["indices", "total", "margin", "bounds", "simulated"]
@@ -162,7 +162,7 @@ def test_markdown_has_its_images_beside_it_and_verifies(tmp_path):
     [
         ("toy", ["on average over the first 196,237 rounds", "it beats honest commitment"]),
         ("toy-short-lived", ["is accepted", "is not shown to beat honest commitment"]),
-        ("toy-noisy", ["The lock-in Holds with probability ≥ 0.95", "or later"]),
+        ("toy-noisy", ["least 0.95. Honest commitment", "lock-in Holds with probability ≥ 0.95"]),
         ("toy-open", ["It is open", "Judged on a lower bound", "No lock-in is proved"]),
         ("toy-range", ["The lock-in Proved for every c in the range"]),
         ("toy-history", ["The follower's past", "starts from its past"]),
@@ -194,6 +194,10 @@ def test_numbers_beyond_floats_get_words_in_place_of_plots():
     game = TOY_GAME | {"leader_payoffs": [[0, 0], ["1e400", 0]]}
     certificate = check_instance(instance_of(**game, horizon=100, ucb={"c": 1})).certificate
     assert list(map(type, plots_of(certificate, silent).values())) == [Paragraph]
+
+
+def test_a_bonus_too_small_for_floats_shortens_the_simulation():
+    assert _simulated_rounds(toy(horizon=10**18)) == 100 * _simulated_rounds(toy(c="1e-40"))
 
 
 def test_names_stay_text_in_the_terminal_the_page_and_markdown(tmp_path):

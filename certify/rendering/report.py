@@ -72,13 +72,16 @@ def _summary(certificate: Certificate) -> Iterator[str]:
             "that learns."
         )
         return
+    hedge = ""
+    if instance.ucb and (bounds or certificate.lock_in) and not instance.is_exact:
+        hedge = f" The bounds and the lock-in are {words.certainty_words(instance).lower()}."
     if sse:
         yield (
             "The learner is the follower, and the leader is the side that knows the game. Honest "
             "commitment, a fixed mixture that the follower answers as best it can, is worth "
             f"V = {decimal_text(sse.value)} per round to the leader. "
             + (words.gain_sentence(certificate) or "")
-        ).rstrip()
+        ).rstrip() + hedge
     if bounds:
         yield (
             "A leader can steer, by answering the follower's coming action. "
@@ -86,14 +89,12 @@ def _summary(certificate: Certificate) -> Iterator[str]:
         )
     if certificate.verdict:
         yield " ".join(_attack_summary(certificate))
-    if instance.ucb and (bounds or certificate.lock_in) and not instance.is_exact:
-        yield f"The bounds and the lock-in are {words.certainty_words(instance).lower()}."
 
 
 def _tiles(certificate: Certificate) -> Iterator[Tile]:
     instance, bounds = certificate.instance, certificate.bounds
     if sse := certificate.sse:
-        yield Tile("Honest commitment, V", decimal_text(sse.value, 5), "per round")
+        yield Tile("Honest commitment", decimal_text(sse.value), "V, per round")
     if gains := gain_range(certificate):
         span = f"{at_least(gains[0], 4)} to {at_most(gains[1], 4)}"
         yield Tile("The best leader's gain", span, "per round, over V")

@@ -24,7 +24,7 @@ def _left_out(shown: int, count: int, what: str) -> Iterator[Paragraph]:
 
 def _chance(chance: Fraction) -> str:
     """Few readers can compare 32445/63832 with 13353/31945."""
-    return text if len(text := short(chance)) <= 7 else "≈" + decimal_text(chance, 4)
+    return text if len(text := short(chance)) <= 8 else "≈" + decimal_text(chance, 4)
 
 
 def _mixtures(certificate: Certificate) -> dict[str, Mixture]:

@@ -90,7 +90,8 @@ def index_plot(instance: Instance, attack: Attack, lock_in: LockIn, standing: st
             ending_axes.axvline(escape - origin, color=GREY, linewidth=0.8)
         if zoomed:
             _lines(panels[0, 1], [point for point in played if point[0] in near], "-", escape)
-            panels[0, 1].set_xlabel("rounds from the escape")
+            when = f"\nin round {escape:,}" * (escape < 10**12)
+            panels[0, 1].set_xlabel(f"rounds from the escape{when}")
             round_ticks(panels[0, 1].xaxis, 3, whole=True)
         figure.legend(loc="outside upper left", ncols=3)
     ending = (

@@ -11,6 +11,7 @@ from certify.kernel.verdict import margin_of
 from certify.model import limits
 from certify.model.certificate import Attack, Certificate, LockIn, Sse
 from certify.model.errors import FalseClaim, InputError, Undecided
+from certify.model.game import Matrix
 from certify.model.instance import AttackKeys, Instance, Ucb
 from certify.model.numbers import decimal_text, to_decimal
 from certify.model.progress import Progress
@@ -42,6 +43,10 @@ def _with_c(instance: Instance, low: Fraction, high: Fraction) -> Instance:
 
 def _one_c(instance: Instance) -> Instance:
     return _with_c(instance, instance.learner.c_squared[0], instance.learner.c_squared[0])
+
+
+def _size(payoffs: Matrix) -> Fraction:
+    return max(abs(payoffs.least()), abs(payoffs.most()))
 
 
 def _rough_c(instance: Instance) -> float:
@@ -108,30 +113,36 @@ def _running_gain(match: Match, value: Fraction) -> Curve:
     return [(int(t), float(totals[t])) for t in rounds]
 
 
+def _simulated_rounds(instance: Instance) -> int:
+    most = min(limits.PLOT_ROUNDS, 20 * limits.PLOT_ROUNDS // instance.game.n)
+    # Where floats cannot see the bonus beside the payoffs, the simulator settles rounds exactly.
+    if _rough_c(instance) < 1e-6 * _size(instance.game.follower):
+        most //= 100
+    return min(instance.rounds, max(most, instance.opening + 1))
+
+
 def _simulated(certificate: Certificate, sse: Sse) -> Plot | Paragraph:
     instance = certificate.instance
-    most = max(
-        min(limits.PLOT_ROUNDS, 20 * limits.PLOT_ROUNDS // instance.game.n), instance.opening + 1
-    )
-    played = replace(_one_c(instance), horizon=min(instance.rounds, most), attack=AttackKeys())
+    played = replace(_one_c(instance), horizon=_simulated_rounds(instance), attack=AttackKeys())
     leaders = ["revert"] * bool(certificate.attack) + ["steer"] * bool(certificate.bounds) + ["sse"]
     try:
-        curves = {
-            leader: _running_gain(Match(played, plan_for(leader, certificate)), sse.value)
-            for leader in leaders
-        }
+        plans = {leader: plan_for(leader, certificate) for leader in leaders}
+        curves = {name: _running_gain(Match(played, plans[name]), sse.value) for name in plans}
     except InputError as error:
         return Paragraph(f"Nothing was simulated: {error}.", aside=True)
     part = "all" if played.rounds == instance.rounds else "only the first"
     setting = f"over {part} {played.rounds:,} rounds"
     if instance.learner.is_range:
         setting += f", at c = {decimal_text(Fraction(_rough_c(instance)))}"
-    return simulated_plot(curves, setting + ", with seed 0" * instance.is_noisy)
+    setting += ", with seed 0" * instance.is_noisy
+    if any(plan.ignores_noise for plan in plans.values()):
+        setting += ". Steering plays the noise-free game's policy, not the one in the table above"
+    return simulated_plot(curves, setting)
 
 
 def _fits_floats(instance: Instance) -> bool:
     game = instance.game
-    sizes = [max(abs(side.least()), abs(side.most())) for side in (game.leader, game.follower)]
+    sizes = _size(game.leader), _size(game.follower)
     in_range = all(not size or 1 <= size * _FLOAT_RANGE <= _FLOAT_RANGE**2 for size in sizes)
     low, high = instance.learner.c_squared
     c_in_range = low * _FLOAT_RANGE**2 >= 1 and high <= _FLOAT_RANGE**2
