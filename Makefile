@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench
+.PHONY: demo test mutants lint bench
 
 demo: .venv/installed
 	$(BIN)/certify check instances/toy.yaml
 
 test: .venv/installed-dev
 	$(BIN)/pytest -q -n auto
+
+mutants: .venv/installed-dev
+	$(BIN)/python tests/mutants.py $(FILES)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -8,7 +8,7 @@ import pytest
 from by_hand import HAIR, ln, numbers, refused, sqrt
 
 from certify.kernel.audit import replay, verify_audit
-from certify.kernel.audit_account import Account, TooClose, stated
+from certify.kernel.audit_account import Account, TooClose, _is_positive, stated
 from certify.kernel.audit_chance import false_removal
 from certify.kernel.audit_scores import KnownTheta, Ridge, Score
 from certify.kernel.interval import Interval, reals
@@ -129,6 +129,21 @@ def test_the_first_breach(rounds, breach):
     assert (found and (found.round, found.kind, found.arm)) == breach
 
 
+@pytest.mark.parametrize(
+    ("tolerance", "rewards"),
+    [(4, [-3]), (4, [0, -3]), (10**50 + 9, [10**50])],
+)
+def test_a_wide_tolerance_frees_the_platform_from_the_first_pulls(tolerance, rewards):
+    """W(1) is 4.3 and W(2) is 6.1, so the excess ends within the tolerance of its trigger."""
+    log = log_of(*(("0", "a", reward) for reward in rewards), ("0", None, 0))
+    assert replay(log, replace(GGTM, tolerance=Fraction(tolerance))).platform.followed_rule
+
+
+def test_huge_rewards_that_cancel_hide_no_trigger():
+    log = log_of(("0", "a", 10**50 + 1), ("0", "a", -(10**50) - 100))
+    assert encloses(replay(log, GGTM).removed[0].margin, 99 - allowance(2))
+
+
 def test_a_trigger_is_stated_as_it_first_fired():
     log = log_of(("1", "a", EDGE - TENTH / 2), ("9", "a", 0))
     (removal,) = replay(log, LENIENT).removed
@@ -195,6 +210,10 @@ def test_a_close_call_asks_for_more_digits():
     account = Account(KnownTheta(numbers("1")), GGTM, reals(40))
     with pytest.raises(TooClose):
         account.pull(1, report("1"), EDGE)
+    with pytest.raises(TooClose):
+        _is_positive(Interval(Decimal(0), Decimal(1), reals(40)))
+    for low in -1, 0:
+        assert not _is_positive(Interval(Decimal(low), Decimal(0), reals(40)))
 
 
 @pytest.mark.parametrize(
@@ -245,6 +264,17 @@ def test_an_upper_index_beats_another_only_past_the_tolerance(own, other):
     rival, tie = Score(Fraction(1, 7), other**2), Fraction(1, 7) + other - own + TENTH
     for lead in -9, -HAIR, 0, HAIR, 9:
         assert Score(tie + lead, own**2).beats(rival, TENTH) == (lead > 0)
+
+
+def test_the_least_lead_of_a_width_counts():
+    assert Score(ZERO, 1).beats(Score(ZERO, 0), ZERO)
+
+
+def test_like_rewards_do_not_lengthen_the_estimate():
+    ridge = Ridge(1, Fraction(1))
+    for _ in range(3):
+        ridge.learn(report("1"), Fraction(1, 3))
+    assert ridge.moments.denominator == 3
 
 
 def optimistic(radius, sigma, theta_norm="1"):

@@ -69,8 +69,8 @@ class Case:
             round = min(instance.horizon, max(round, sum(counts) - sum(instance.past.counts) + 1))
         return squared, counts
 
-    def exploration_cost(self, action, rate, squared):
-        past, end = self.instance.past, self.end
+    def exploration_cost(self, action, rate, end, squared):
+        past = self.instance.past
         prices = [(rate - u) / (end - f) ** 2 for u, f in self.rows(action) if f < end]
         helped = past.counts[action] * max(end - past.means[action], 0) ** 2
         return min(prices, default=0) * (squared - helped)
@@ -108,7 +108,7 @@ class Case:
             fewest, best = counts[j] - self.instance.past.counts[j], max(self.rows(j))[0] - rate
             bounds = [best * rounds] if best > 0 else [best * fewest]
             if best <= 0 and self.end is not None:
-                bounds.append(-self.exploration_cost(j, rate, squared))
+                bounds.append(-self.exploration_cost(j, rate, self.end, squared))
             for last in self.cell.multipliers:
                 if last.action == j:
                     unconstrained = [best * plays for plays in range(fewest, free + 1)]
@@ -131,9 +131,9 @@ def test_a_cells_total(seeds):
 @pytest.mark.parametrize("seed", range(12))
 def test_the_cost_of_bringing_an_index_down(seed):
     case, rate, squared = Case(seed), Fraction(4, 3), Fraction(5, 7)
-    for case.end in (*(f for _, f in case.rows(0)), Fraction(2)):
-        stated = case.ceiling._exploration_cost(0, rate, case.end, squared)
-        assert just_below(stated, case.exploration_cost(0, rate, squared))
+    for end in [*(f for _, f in case.rows(0)), Fraction(2)]:
+        stated = case.ceiling._exploration_cost(0, rate, end, squared)
+        assert just_below(stated, case.exploration_cost(0, rate, end, squared))
 
 
 @pytest.mark.parametrize("seed", range(12))

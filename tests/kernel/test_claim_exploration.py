@@ -188,6 +188,24 @@ def test_the_first_round_of_the_trap_is_checked():
         box_holds((0,), (0,), (), (1,), instance, replace(ATTACK, honeypot_rounds=0))
 
 
+@pytest.mark.parametrize("means", ["0 .1", "9 5"])
+def test_a_stretch_is_checked_at_both_ends(means):
+    """The target's mean crosses the rival's within the stretch: rising, or falling."""
+    instance = instance_with(c_squared="1/1000 1/999", history=((1, 1), means))
+    with refused("may be played more often"):
+        box_holds((0,), (0,), (20,), (), instance)
+    with refused("may escape earlier"):
+        box_holds((0,), (0,), (), (20,), instance, replace(ATTACK, honeypot_rounds=0))
+
+
+def test_a_rival_may_need_a_play_before_it_falls_behind():
+    """One play takes its mean from 1.5 to .75, and the target's stays 1."""
+    instance = instance_with(c_squared="1/1000 1/999", history=((1, 1), "1 1.5"))
+    box_holds((0,), (1,), instance=instance)
+    with refused("may be played more often"):
+        box_holds((0,), (0,), instance=instance)
+
+
 def test_the_limit_on_a_boxs_stretches():
     instance = instance_with(horizon=300, c_squared="1/10000 1/9999")
     box_holds((1,), (1,), (10, 10), (1,) * 198, instance)

@@ -95,6 +95,16 @@ def test_the_followers_guarantee(warm_up, history, free_plays):
     assert just_below(guaranteed_total(instance, warm_up, level), true)
 
 
+@pytest.mark.parametrize("count", range(2, 12))
+def test_a_rich_past_is_rounded_against_the_follower(count):
+    """Its total is so large that no other rounding matters."""
+    game, past = game_of("0 0, 0 0", "1 -1e4, 2 3"), Fraction(4 * 10**5, count)
+    instance = instance_with(game, history=((count, count), f"{past} {past}"))
+    width = Outlook(instance, 0).width
+    true = -width * sqrt(2 * 100) - 10**4 - 2 * (count * past + width * sqrt(count))
+    assert just_below(guaranteed_total(instance, 0, Fraction(0)), true)
+
+
 def test_a_poor_past_adds_nothing_to_the_guarantee():
     instance, level = instance_with(RISKY, history=((1, 9), "0 -5")), Fraction(0)
     width = Outlook(instance, 0).width

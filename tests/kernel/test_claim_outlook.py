@@ -1,5 +1,6 @@
 """What holds of the indices against every leader, against a sweep of every round and count."""
 
+from dataclasses import replace
 from fractions import Fraction
 from random import Random
 
@@ -22,6 +23,7 @@ from by_hand import (
 )
 
 from certify.kernel.outlook import Outlook
+from certify.model.instance import Ucb
 
 
 class Sweep:
@@ -72,6 +74,32 @@ def test_a_level_that_would_force_too_many_plays(seed):
     assert sweep.outlook.forces_too_many_plays(means, level - STEP)
     assert not sweep.outlook.forces_too_many_plays(means, level + HAIR)
     assert sweep.outlook.forces_too_many_plays(numbers("-9 2"), Fraction(2))
+
+
+def test_the_first_round_can_be_the_one_that_has_room():
+    """Its clock is 2, and 2/ln 2 is above the last round's 3/ln 3."""
+    instance = instance_with(horizon=2, history=((1, 1), "0 0"))
+    outlook = Outlook(replace(instance, ucb=Ucb(numbers("1 1"), "pulls")), 0)
+    assert outlook.forces_too_many_plays(numbers("0 0"), sqrt(ln(2)) - STEP)
+    assert not outlook.forces_too_many_plays(numbers("0 0"), sqrt(ln(2)) + HAIR)
+
+
+@pytest.mark.parametrize("left", [Fraction(1, 100), Fraction(-1, 100)])
+def test_an_index_falls_short_of_its_mean_only_if_the_noise_outweighs_c(left):
+    """What is `left` of c is settled in round 3, though the radius grows until round 1,000."""
+    noisy = instance_with(horizon=1000, sigma="1/5")
+    c = radius(noisy, 3) / sqrt(ln(3)) + left
+    outlook = Outlook(replace(noisy, ucb=Ucb((c * c, c * c))), 0)
+    assert just_below(outlook.c_squared, left**2 * (left > 0))
+    assert just_above(outlook.shortfall(0), (radius(noisy, 1000) - c * sqrt(ln(3))) * (left < 0))
+
+
+@pytest.mark.parametrize("sigma", ["1/5", "1/3", "3/7"])
+def test_rounding_never_makes_a_shortfall_negative(sigma):
+    noisy = instance_with(horizon=9, sigma=sigma)
+    for last_digit in range(1, 30):
+        c = radius(noisy, 3) / sqrt(ln(3)) + Fraction(last_digit, 10**40)
+        assert Outlook(replace(noisy, ucb=Ucb((c * c, c * c))), 0).shortfall(0) >= 0
 
 
 def test_two_equal_actions_keep_the_level_at_which_they_share_the_samples():

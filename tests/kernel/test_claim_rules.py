@@ -180,6 +180,10 @@ def test_a_divisor_that_touches_zero_is_refused(ends):
         between(1, 1) / between(*ends)
 
 
+def test_the_root_of_an_interval_that_starts_at_zero():
+    assert reals(5).sqrt(between(0, 4)).high >= 2
+
+
 def test_an_interval_that_only_starts_at_zero_has_no_sign():
     with pytest.raises(Undecided):
         is_positive(lambda real: between(0, 1))
