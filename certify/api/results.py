@@ -78,7 +78,12 @@ def _checked_text(checked: Checked) -> str:
     from certify.rendering.words import printable
 
     head, name = opening(checked.certificate), checked.certificate.instance.name
-    paragraphs = [f"{name}: " * bool(name) + head.subtitle, head.answer, *head.summary, *checked.notes]
+    paragraphs = [
+        f"{name}: " * bool(name) + head.subtitle,
+        head.answer,
+        *head.summary,
+        *checked.notes,
+    ]
     return "\n".join(fill(printable(paragraph), 88) for paragraph in paragraphs)
 
 
