@@ -96,9 +96,7 @@ def _section(console: Console, heading: Text, rows: Iterator[Row]) -> None:
         table.add_row(label, _text(text))
     console.print()
     console.print(heading)
-    with console.capture() as lines:
-        console.print(Padding(table, (0, 0, 0, 2), expand=False))
-    console.file.writelines(line.rstrip() + "\n" for line in lines.get().splitlines())
+    console.print(Padding(table, (0, 0, 0, 2), expand=False))
 
 
 def _heading(title: str, verdict: str, meaning: str) -> Text:
@@ -108,8 +106,7 @@ def _heading(title: str, verdict: str, meaning: str) -> Text:
     )
 
 
-def print_certificate(certificate: Certificate, notes: Sequence[str]) -> None:
-    console = plain_console()
+def _draw(console: Console, certificate: Certificate, notes: Sequence[str]) -> None:
     instance, sse, bounds = certificate.instance, certificate.sse, certificate.bounds
     if bounds and (gain := words.gain_sentence(certificate)):
         console.print(_text(gain, "bold"))
@@ -132,3 +129,10 @@ def print_certificate(certificate: Certificate, notes: Sequence[str]) -> None:
         console.print(_text(f"{certainty}, and checked by the kernel.", "dim"))
     for note in notes:
         console.print(_text(note))
+
+
+def print_certificate(certificate: Certificate, notes: Sequence[str]) -> None:
+    console = plain_console()
+    with console.capture() as drawn:
+        _draw(console, certificate, notes)
+    console.file.writelines(line.rstrip() + "\n" for line in drawn.get().splitlines())
