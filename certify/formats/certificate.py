@@ -38,6 +38,8 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def parse_json(text: str) -> object:
+    if sum(map(text.count, ",[{")) > limits.CERTIFICATE_VALUES:
+        raise InputError(f"holds more than {limits.CERTIFICATE_VALUES:,} values")
     # Reading a number takes time quadratic in its digits.
     if sum(len(run) ** 2 for run in _LONG_DIGITS.findall(text)) > limits.READING_WORK:
         raise InputError("holds more digits in long numbers than the limit allows")

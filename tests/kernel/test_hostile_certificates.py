@@ -71,6 +71,13 @@ def test_one_enormous_witness_or_many_long_ones_are_refused(tmp_path):
         assert (result.exit_code, cause in result.stderr) == (2, True)
 
 
+def test_millions_of_tiny_values_are_refused_before_they_fill_the_memory(tmp_path):
+    path = tmp_path / "certificate.json"
+    path.write_text('{"format": 1, "sse": [' + "[]," * 6 * 10**6 + "[]]}")
+    result = run("verify", path)
+    assert (result.exit_code, "10,000,000 values" in result.stderr) == (2, True)
+
+
 def test_long_numbers_in_many_steps_are_undecided():
     honest, tiny = certificate_of(toy("0.2", 0, 400)), Fraction(1, 3**100_000)
     forged = Certificate(
