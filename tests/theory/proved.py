@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from functools import cache
 from typing import NamedTuple
 
-from mutants import FORMULAS, on_symbols
+from broken_formulas import FORMULAS, on_symbols
 
 from certify.symbolic import Proof
 from certify.symbolic.statement import Outcome

@@ -3,7 +3,7 @@
 from functools import cache
 
 import pytest
-from mutants import FORMULAS, mutants, on_symbols
+from broken_formulas import FORMULAS, mutants, on_symbols
 from proved import runs
 
 from certify.formulas.attack import margin

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from mutants import on_symbols
+from broken_formulas import on_symbols
 from proved import runs
 from support import run
 
