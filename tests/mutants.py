@@ -208,6 +208,9 @@ class Runner:
         if call.excinfo:
             os._exit(1)
 
+    def pytest_keyboard_interrupt(self, excinfo):
+        print(excinfo.value, file=sys.stderr)  # the message of `pytest.exit`
+
     def killer(self, tests, *mutant):
         """The first test that fails with the mutant, if any."""
         self.running.value = -1

@@ -168,10 +168,29 @@ def test_a_box_round_a_rival_that_is_played_once():
         ((2,), (2,), "action 2 may be played less often"),
         ((), (), "misses a rival"),
         ((1,), (1, 1), "misses a rival"),
+        ((1, 1), (1,), "misses a rival"),
         ((1,), (1,), (19,), "does not cover"),
     ]:
         with refused(cause):
             box_holds(*forgery)
+
+
+@pytest.mark.parametrize(
+    ("c_squared", "narrow", "wide", "locked", "cause"),
+    [
+        # With 22 plays for the rival, the target has no sure play that could force a second.
+        ("1 1.01", (2, 4), (2, 22), (), "may be played less often"),
+        # At the switch the target's index is 1.39; the rival's is 1.25, or 1.77 after one play.
+        ("1 1.01", (2, 3), (1, 3), (1,), "may escape earlier"),
+        # After 19 its mean is .74, or .48 if it had one play of the bait; the rival's index is .67.
+        (".11 .12", (1, 1), (1, 22), (20,), "may escape earlier"),
+    ],
+)
+def test_a_wider_box_proves_less(c_squared, narrow, wide, locked, cause):
+    instance = instance_with(c_squared=c_squared)
+    box_holds(narrow[:1], narrow[1:], (1,) * 20, locked, instance)
+    with refused(cause):
+        box_holds(wide[:1], wide[1:], (1,) * 20, locked, instance)
 
 
 def test_a_cap_is_checked_for_each_rival():
