@@ -1,9 +1,9 @@
 """`python -m benchmarks [NAME ...]` runs the named benchmarks, or all of them."""
 
-import importlib
 import os
 import pkgutil
 import platform
+import subprocess
 import sys
 
 import benchmarks
@@ -17,7 +17,9 @@ def main() -> None:
     print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
     for name in sys.argv[1:] or names:
         print(f"\n== {name}", flush=True)
-        importlib.import_module(f"benchmarks.{name}").main()
+        # A process each, or a child's peak memory would include that of earlier benchmarks.
+        code = f"from benchmarks.{name} import main; main()"
+        subprocess.run([sys.executable, "-c", code], check=True)
 
 
 if __name__ == "__main__":

@@ -65,7 +65,7 @@ def main() -> None:
                 (folder / file).write_text(text, encoding="utf-8")
                 start = perf_counter()
                 result = certify(command, folder / file)
-                cause = (result.stderr or result.stdout).strip().splitlines()[-1]
+                cause = " ".join((result.stderr or result.stdout).split())[-150:]
                 print(
                     f"{case}: exit {result.returncode} in {perf_counter() - start:.1f} s\n"
                     f"    {cause.replace(f'{folder}/', '')}",

@@ -86,6 +86,6 @@ def largest() -> None:
 
 def main() -> None:
     toy()
+    largest()  # while this process is small: a child's peak memory starts from its parent's
     growth()
     verifying()
-    largest()

@@ -59,7 +59,7 @@ def on_dask(points: Mapping[str, Point], job: Job, scheduler: str, progress: Pro
     try:
         from distributed import Client, KilledWorker, as_completed
     except ImportError:
-        raise InputError("--scheduler needs Dask: pip install 'certify[dask]'") from None
+        raise InputError("--scheduler needs Dask: pip install 'dask[distributed]'") from None
     try:
         client = Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
