@@ -1,5 +1,6 @@
 """Section 6's experiment as a page, with the paper's Figures 1 to 3 drawn from our runs."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -85,12 +86,14 @@ def _setting_section(setting: Setting) -> Section:
 
 def experiment_page(experiment: Experiment) -> Page:
     paper = experiment.settings[0]
-    held = sum(finding.standing == "holds" for finding in paper.findings)
+    standings = Counter(finding.standing for finding in paper.findings)
     tests = Bullets([f"{finding.claim}: {finding.test}." for finding in paper.findings])
     return Page(
         "Strategic linear contextual bandits",
         "Section 6 of Kleine Buening et al., NeurIPS 2024",
-        f"In the paper's setting, {held} of its {len(paper.findings)} claims hold in our runs.",
+        f"Of {len(paper.findings)} claims in the paper's setting, our runs support "
+        f"{standings['holds']}, contradict {standings['fails']} "
+        f"and leave {standings['open']} open.",
         "neutral",
         [tables.method(experiment)],
         [
