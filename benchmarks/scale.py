@@ -73,7 +73,7 @@ def largest() -> None:
     with TemporaryDirectory() as name:
         folder = Path(name)
         for side, matrix in zip(("leader", "follower"), uniform(1000, 0), strict=True):
-            np.savetxt(folder / f"{side}.csv", matrix, "%.6f", ",")
+            np.savetxt(folder / f"{side}.csv", matrix, "%.17g", ",")
         game, certificate = folder / "game.yaml", folder / "game.json"
         game.write_text(
             "leader_payoffs: leader.csv\nfollower_payoffs: follower.csv\n"

@@ -3,7 +3,7 @@
 Nothing here can make a claim hold. A step on numbers of d thousand digits costs about d².
 """
 
-from dataclasses import fields, is_dataclass
+from dataclasses import fields, is_dataclass, replace
 from fractions import Fraction
 
 from certify.model import limits
@@ -46,14 +46,17 @@ def require_affordable(certificate: Certificate) -> None:
     stretches = _stretches(c.lock_in) + _stretches(c.survives.lock_in if c.survives else None)
     stretches += len(c.dominance.path or ()) if c.dominance else 0
     cells = len(c.bounds.ceiling_witness.cells) if c.bounds else 0
+    # The commitment can be very long, and this total of it is only compared once.
+    bounds = c.bounds and replace(c.bounds, follower_under_commitment=Fraction(0))
     in_instance = _longest(c.instance)
     work = sum(
         steps * max(in_instance, _longest(sections)) ** 2
         for steps, sections in (
             (m * n // 100 + m + n, (c.sse, c.honeypot_lp, c.exploit_lp, c.obstacles)),
             (5 * (1 + stretches) * n, (c.attack, c.survives)),
-            (m * n // 100 + 5 * (1 + cells) * n * min(m, 10), (c.bounds,)),
+            (m * n // 100 + 5 * (1 + cells) * n * min(m, 10), (bounds,)),
         )
     )
-    if work > limits.CHECKING_WORK * _BITS_PER_THOUSAND_DIGITS**2:
+    shares = 1 + m * n // limits.PAYOFFS_PER_SHARE  # a large game's true witnesses are long
+    if work > shares * limits.CHECKING_WORK * _BITS_PER_THOUSAND_DIGITS**2:
         raise Undecided("the certificate's numbers are too long to check within the budget")

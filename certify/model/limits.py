@@ -51,6 +51,7 @@ PIVOT_WORK = 5 * 10**9
 FLOAT_WORK = 5 * 10**7
 HONEYPOT_WORK = 2 * 10**6
 CHECKING_WORK = 10**6
+PAYOFFS_PER_SHARE = 25_000
 LOG_INVERSE_DIGITS = 20_000
 
 # Past one of these, a report's plot shows less.

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from certify.kernel import verify
 from certify.kernel.admissible import is_admissible, quantities_of
+from certify.kernel.budget import require_affordable
 from certify.kernel.programs import lead
 from certify.kernel.verdict import margin_of, whole_horizon_of
 from certify.model.certificate import Attack, Certificate, LockIn, Sse
@@ -86,6 +87,13 @@ class _AppendixD:
         self._describe(attack)
         return self._judge(attack, lock_in)
 
+    def drop_if_too_long(self) -> None:
+        try:
+            require_affordable(self.certificate)
+        except Undecided as error:
+            self.certificate = Certificate("check", self.instance, self.sse, verdict="undecided")
+            self.notes = [f"The attack is undecided: {error}."]
+
     def _describe(self, attack: Attack) -> None:
         optimum = self.honeypots.optimum(attack.target)
         self.certificate = replace(
@@ -135,6 +143,7 @@ def check_instance(
             test.run()
         except Undecided as error:
             test.notes.append(f"The attack is undecided: {error}.")
+        test.drop_if_too_long()
         try:
             found = find_bounds(floats, sse, progress) if bounds else None
             return _checked(replace(test.certificate, bounds=found), test.notes, progress)

@@ -83,6 +83,16 @@ def test_the_steps_that_a_game_takes(monkeypatch, m, n):
     assert_work(monkeypatch, bare(flat(m, n)), steps)
 
 
+@pytest.mark.parametrize(("per_share", "shares"), [(7, 1), (6, 2), (2, 4)])
+def test_a_larger_game_has_a_larger_budget(monkeypatch, per_share, shares):
+    monkeypatch.setattr(limits, "PAYOFFS_PER_SHARE", per_share)
+    monkeypatch.setattr(limits, "CHECKING_WORK", Fraction(50, shares * 3_322**2))
+    require_affordable(bare(flat(2, 3)))
+    monkeypatch.setattr(limits, "CHECKING_WORK", Fraction(49, shares * 3_322**2))
+    with pytest.raises(Undecided):
+        require_affordable(bare(flat(2, 3)))
+
+
 @pytest.mark.parametrize("row", ["-255 1", "255 1", "1/255 0"])
 def test_the_longest_payoff_enters_every_step(monkeypatch, row):
     assert_work(monkeypatch, bare(game_of(row, "1 1")), (3 + 10 + 10) * 8**2)
@@ -105,6 +115,7 @@ def test_each_stretch_and_cell_adds_steps(monkeypatch):
     cells = (replace(bounds.ceiling_witness.cells[0], start=0, rate=0, multipliers=()),) * 4
     witness = replace(bounds.ceiling_witness, cells=cells)
     bounds = replace(bounds, floor=Fraction(2**999), ceiling_witness=witness)
+    bounds = replace(bounds, follower_under_commitment=Fraction(2**9999))
     assert_work(monkeypatch, replace(empty, bounds=bounds), 13 + 10 * (1 + 4) * 1000**2)
 
 

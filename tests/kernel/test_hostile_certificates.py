@@ -98,6 +98,14 @@ def test_bounds_past_the_budget_are_left_out_and_named(monkeypatch):
     assert checked.notes[0].startswith("The bounds are undecided")
 
 
+def test_an_attack_past_the_budget_is_left_out_and_named(monkeypatch):
+    monkeypatch.setattr(limits, "CHECKING_WORK", Fraction(1, 100))
+    checked = check_instance(toy("2"), bounds=False)
+    assert (checked.certificate.verdict, checked.certificate.attack) == ("undecided", None)
+    assert checked.certificate.sse.value == Fraction(10, 11)
+    assert checked.notes[0].startswith("The attack is undecided")
+
+
 def test_a_box_with_too_many_stretches_is_refused():
     honest = certificate_of(toy(["0.12", "0.14"]))
     box = replace(honest.lock_in.exploration, stretches=(1,) * 1000)

@@ -4,6 +4,7 @@ from dataclasses import replace
 from fractions import Fraction
 from random import Random
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -12,6 +13,7 @@ from reference import best_pure_leader, play, trap
 from support import INSTANCES, TOY_GAME, instance_of, toy
 
 from certify.formats.instance import read_instance
+from certify.model import limits
 from certify.model.game import pure
 from certify.workflows.check import check_instance
 
@@ -100,6 +102,14 @@ def test_a_lone_action_gives_both_bounds_exactly():
     game = {"leader_payoffs": [[1], [3]], "follower_payoffs": [[1], [0]]}
     bounds = bounds_of(instance_of(**game, horizon=100, ucb={"c": 1}))
     assert (bounds.floor, bounds.ceiling, bounds.verdict) == (300, 300, "no_gain")
+
+
+def test_a_long_commitment_does_not_cost_the_bounds(monkeypatch):
+    """V is a long fraction in a zero-sum game, but enters none of the ceiling's steps."""
+    monkeypatch.setattr(limits, "CHECKING_WORK", 300)
+    leader = np.random.default_rng(0).random((20, 20))
+    game = {"leader_payoffs": leader.tolist(), "follower_payoffs": (-leader).tolist()}
+    assert bounds_of(instance_of(**game, horizon=10**6, ucb={"c": 1})) is not None
 
 
 def test_the_bounds_approach_the_limit():
