@@ -31,7 +31,8 @@ def process(*arguments: object) -> tuple[float, int]:
 def toy() -> None:
     jobs = [("-c", "import cvxpy"), ("-m", "certify", "check", TOY)]
     jobs.append((*jobs[1], "--horizon", "1e18"))
-    base, short, long = (min(process(*job)[0] for _ in range(5)) for job in jobs)
+    rounds = [[process(*job)[0] for job in jobs] for _ in range(5)]  # in turn, to share any drift
+    base, short, long = map(min, zip(*rounds, strict=True))
     print(
         f"toy check: {short:.2f} s, {short / base:.2f}× `import cvxpy` (target 2×); "
         f"at T = 10^18, {long / short:.2f}× that"
