@@ -15,13 +15,13 @@ from tempfile import TemporaryDirectory
 import atheris
 
 with atheris.instrument_imports(include=["certify"], enable_loader_override=False):
-    from certify.formats.csv_matrix import read_matrix
-    from certify.formats.instance import read_instance
-    from certify.formats.instance_data import instance_from_data, instance_to_data
-    from certify.formats.log import open_log
-    from certify.formats.nfg import read_nfg
+    from certify.contextual.log import open_log
+    from certify.formats.stored_instance import instance_from_data, instance_to_data
+    from certify.games.readers.csv_matrix import read_matrix
+    from certify.games.readers.nfg import read_nfg
+    from certify.jobs.instance.reader import read_instance
+    from certify.jobs.verify import verify_file
     from certify.model.errors import FalseClaim, InputError, Undecided
-    from certify.workflows.verify import verify_file
 
 INSTANCES = Path(__file__).parent.parent / "instances"
 ODD_VALUES = [None, [], {}, "", "0", "-1", "1/3", "9" * 18, "1/" + "9" * 40, 0, 3, 1.5, True]

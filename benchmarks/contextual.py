@@ -7,8 +7,8 @@ import numpy as np
 
 from certify.contextual import section6
 from certify.contextual.episode import Luck, World, draw_luck, draw_world, play
-from certify.model.market import LearnerName, Market
-from certify.workflows.reproduce_contextual import EPOCHS, HORIZON, reproduce_contextual
+from certify.contextual.market import LearnerName, Market
+from certify.contextual.reproduce import EPOCHS, HORIZON, reproduce_contextual
 
 REPEATS = 3
 # From an independent implementation, as (mean, standard error) over 10 runs: LinUCB's first and

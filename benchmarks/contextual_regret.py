@@ -10,10 +10,10 @@ from pathlib import Path
 import numpy as np
 
 from certify.contextual.episode import draw_luck, draw_world, play
+from certify.contextual.market import LearnerName, Market, Platform, Seller, Strategy, safe_radius
 from certify.contextual.measures import estimate
-from certify.model.market import LearnerName, Market, Platform, Seller, Strategy, safe_radius
-from certify.rendering.market import LEARNERS
-from certify.rendering.plots import COLOURS, GREY, drawing, save_figure
+from certify.contextual.words.market import LEARNERS
+from certify.pages.plots import COLOURS, GREY, drawing, save_figure
 
 HORIZONS = (10**3, 3 * 10**3, 10**4, 3 * 10**4, 10**5, 3 * 10**5, 10**6)
 SEEDS = 5

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.optimize import minimize_scalar
 
 from benchmarks._games import Payoffs, against_ucb, uniform
-from certify.workflows.check import check_instance
+from certify.jobs.check import check_instance
 
 GAMES = 100
 SETTINGS = [(4, 20_000, 0.008), (2, 10**6, 0.00025)]  # c², T and the target

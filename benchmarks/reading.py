@@ -9,8 +9,8 @@ from tempfile import TemporaryDirectory
 
 from certify.formats.certificate import certificate_from_data, certificate_to_data, json_text
 from certify.formats.embedded import read_stored
-from certify.formats.instance import read_instance
-from certify.model.certificate import Certificate
+from certify.jobs.instance.reader import read_instance
+from certify.kernel.values import Certificate
 
 SIZE = 1000
 FILES = ("with-csv.yaml", "inline.yaml", "game.nfg", "certificate.json")

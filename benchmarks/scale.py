@@ -11,8 +11,8 @@ from time import perf_counter
 import numpy as np
 
 from benchmarks._games import against_ucb, seconds, uniform
+from certify.jobs.check import check_instance
 from certify.kernel import verify
-from certify.workflows.check import check_instance
 
 TOY = Path(__file__).parent.parent / "instances" / "toy.yaml"
 SEEDS = range(3)

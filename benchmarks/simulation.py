@@ -9,12 +9,12 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
+from certify.followers.table import PARAMETERS, Follower
+from certify.lab import plan
+from certify.lab.built_in import BuiltIn
+from certify.lab.match import Match
 from certify.model.game import Game, Matrix, pure
 from certify.model.instance import Instance, Ucb
-from certify.simulation import plan
-from certify.simulation.built_in import BuiltIn
-from certify.simulation.followers import PARAMETERS, Follower
-from certify.simulation.match import Match
 
 RIVER_ROUNDS = 100_000
 REPEATS = 3

@@ -10,9 +10,9 @@ import pyspiel
 from open_spiel.python.algorithms.stackelberg_lp import solve_stackelberg
 
 from benchmarks._games import Payoffs, against_ucb, degenerate, seconds, uniform, zero_sum
+from certify.jobs.check import check_instance, solve_sse
 from certify.model.game import Game, Matrix
 from certify.model.instance import Instance
-from certify.workflows.check import check_instance, solve_sse
 from tests.reference import stackelberg_value
 
 SEEDS = range(2)

@@ -11,8 +11,8 @@ if TYPE_CHECKING:
     from certify.api.certificates import audit, check, export, prove, report, sse, verify
     from certify.api.laboratory import compare_defences, reproduce, simulate, simulate_market, sweep
     from certify.api.results import Audit, Certificate, Result, Simulation, Sweep
+    from certify.followers.adapters import MabwiserFollower, RiverFollower
     from certify.model.errors import FalseClaim, InputError, Undecided
-    from certify.simulation.adapters import MabwiserFollower, RiverFollower
 
 __all__ = [
     "Audit",
@@ -44,7 +44,7 @@ _HOMES = (
     "api.results",
     "api.certificates",
     "api.laboratory",
-    "simulation.adapters",
+    "followers.adapters",
 )
 
 if not TYPE_CHECKING:  # or a type checker would accept every misspelt name

@@ -5,8 +5,8 @@ from pathlib import Path
 from typer.testing import CliRunner
 
 from certify.cli import app
-from certify.formats.instance import instance_from_tree
 from certify.formats.tree import Source, tree_of
+from certify.jobs.instance.reader import instance_from_tree
 
 ROOT = Path(__file__).parent.parent
 INSTANCES = ROOT / "instances"

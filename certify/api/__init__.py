@@ -1,1 +1,1 @@
-"""The Python API: thin functions over the workflows. Users import them from `certify`."""
+"""The Python API: thin functions over the jobs. Users import them from `certify`."""

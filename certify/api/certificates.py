@@ -19,13 +19,13 @@ from certify.api.inputs import (
 )
 from certify.api.results import Audit, Certificate, Result
 from certify.formats.embedded import read_stored, stored_certificate
-from certify.formats.normalize import NORMALIZED
+from certify.games.readers.normalize import NORMALIZED
 from certify.model.errors import FalseClaim, InputError
 
 if TYPE_CHECKING:
+    from certify.jobs.check import Checked
+    from certify.jobs.report import Subject
     from certify.symbolic.statement import Outcome
-    from certify.workflows.check import Checked
-    from certify.workflows.report import Subject
 
 # A result, the JSON value of one, or the path of a certificate or of a report.
 CertificateLike = Certificate | Audit | Mapping[str, Any] | FilePath
@@ -40,7 +40,7 @@ def check(game: GameLike, **keys: Unpack[Keys]) -> Certificate:
     """Does a honeypot-and-trap attack pass Appendix D, and what can any leader get?"""
     instance = instance_of(game, keys)
 
-    from certify.workflows.check import check_instance
+    from certify.jobs.check import check_instance
 
     return _certificate(check_instance(instance), keys)
 
@@ -49,7 +49,7 @@ def sse(game: GameLike, **keys: Unpack[Keys]) -> Certificate:
     """The exact Stackelberg value, and the commitment that reaches it."""
     instance = instance_of(game, keys, needs_learner=False)
 
-    from certify.workflows.check import solve_sse
+    from certify.jobs.check import solve_sse
 
     return _certificate(solve_sse(instance), keys)
 
@@ -66,7 +66,7 @@ def audit(
     tolerance: Number | None = None,
 ) -> Audit:
     """Which seller must a grim trigger remove, and in which round?"""
-    from certify.workflows.audit import audit_log
+    from certify.contextual.audit import audit_log
 
     rules = nodes_of(horizon=horizon, mechanism=mechanism, theta=theta, radius=radius)
     rules |= nodes_of(sigma=sigma, theta_norm=theta_norm, tolerance=tolerance)
@@ -94,13 +94,13 @@ def verify(certificate: CertificateLike, *, log: FilePath | None = None) -> list
 
     Of a report, this checks the embedded certificate, and not the words or plots.
     """
-    from certify.workflows.verify import verify_data
+    from certify.jobs.verify import verify_data
 
     return verify_data(*_data(certificate), _log(certificate, log))
 
 
 def _subject(source: Any, log: FilePath | None, keys: Keys) -> "Subject":
-    from certify.workflows.report import CheckedGame, stored_subject
+    from certify.jobs.report import CheckedGame, stored_subject
 
     stored: object = None
     if isinstance(source, Certificate | Audit) or (
@@ -129,7 +129,7 @@ def report(
     **keys: Unpack[Keys],
 ) -> None:
     """Write a page (.html or .md) of one game or certificate, or a table (.tex) of several."""
-    from certify.workflows.report import require_outputs, write_report
+    from certify.jobs.report import require_outputs, write_report
 
     path, folder = optional_path("output", output), optional_path("figures", figures)
     require_outputs(len(sources), path, folder)
@@ -138,7 +138,7 @@ def report(
 
 def export(certificate: CertificateLike, *, output: FilePath, to: Literal["coq"] = "coq") -> None:
     """Write the certificate's claims as Coq theorems."""
-    from certify.workflows.export import export_data, require_export
+    from certify.jobs.export import export_data, require_export
 
     path = path_of("output", output)
     require_export(to, path)
@@ -150,15 +150,15 @@ def _outcomes_data(outcomes: list["Outcome"]) -> dict[str, Any]:
 
 
 def _steps_text(outcomes: list["Outcome"]) -> str:
-    from certify.rendering.proofs import steps_text
+    from certify.symbolic.words import steps_text
 
     return steps_text(outcomes[0])
 
 
 def prove(statement: str | None = None) -> Result:
     """Run the proofs of every statement, or of one. Raises FalseClaim if a proof fails."""
-    from certify.rendering.proofs import table_text
-    from certify.workflows.prove import prove_statements
+    from certify.symbolic.run import prove_statements
+    from certify.symbolic.words import table_text
 
     name = None if statement is None else node_of("statement", statement).text()
     outcomes = prove_statements(name)

@@ -7,11 +7,11 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Protocol, TypedDict
 
-from certify.formats.game import led_by
-from certify.formats.instance import instance_from_tree, read_tree
-from certify.formats.instance_data import instance_to_data
-from certify.formats.nfg import StrategicForm, parse_nfg
+from certify.formats.stored_instance import instance_to_data
 from certify.formats.tree import Node, Source, tree_of
+from certify.games.readers.game import led_by
+from certify.games.readers.nfg import StrategicForm, parse_nfg
+from certify.jobs.instance.reader import instance_from_tree, read_tree
 from certify.model.errors import InputError
 from certify.model.instance import Instance
 

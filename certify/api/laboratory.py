@@ -24,7 +24,7 @@ from certify.api.results import Result, Simulation, Sweep
 from certify.model.errors import InputError
 
 if TYPE_CHECKING:
-    from certify.simulation.own import Learner, LearnerFactory
+    from certify.lab.own import Learner, LearnerFactory
 
 Settings = Mapping[str, Number] | None
 
@@ -62,7 +62,7 @@ def simulate(
     **keys: Unpack[Keys],
 ) -> Simulation:
     """Let them play. `follower` is a name, your own learner, or a function from a seed to one."""
-    from certify.workflows.simulate import simulate as play
+    from certify.lab.simulate import simulate as play
 
     return Simulation(
         play(
@@ -89,9 +89,9 @@ def compare_defences(
     **keys: Unpack[Keys],
 ) -> Result:
     """`simulate --follower all`: every follower, under honest play and under attack."""
-    from certify.rendering.simulation import defences_text
-    from certify.rendering.simulation_data import defences_data
-    from certify.workflows.simulate import compare_defences as compare
+    from certify.lab.data import defences_data
+    from certify.lab.simulate import compare_defences as compare
+    from certify.lab.words import defences_text
 
     defences = compare(
         instance_of(game, keys),
@@ -121,7 +121,7 @@ def sweep(
     **keys: Unpack[Keys],
 ) -> Sweep:
     """Figures over a grid. `over` gives each axis its values, as a sequence or as text."""
-    from certify.workflows.sweep import sweep as run
+    from certify.lab.sweep.grid import sweep as run
 
     if not isinstance(over, Mapping) or not all(isinstance(axis, str) for axis in over):
         raise InputError('over: must give each axis its values, such as {"c": [0.1, 0.2]}')
@@ -154,9 +154,9 @@ def simulate_market(
     workers: int | None = None,
 ) -> Result:
     """Strategic sellers against a platform's learner, from a market file or its keys."""
-    from certify.formats.market import market_from_tree, read_market
-    from certify.rendering.market import market_text
-    from certify.workflows.market import simulate_market as play
+    from certify.contextual.market_file import market_from_tree, read_market
+    from certify.contextual.simulate import simulate_market as play
+    from certify.contextual.words.market import market_text
 
     given = nodes_of(learner=learner, horizon=horizon)
     read = (
@@ -179,15 +179,15 @@ def reproduce(
     """The papers' figures beside ours. The options are for `contextual`."""
     sizes = nodes_of(runs=runs, epochs=epochs, horizon=horizon)
     if node_of("experiment", experiment).choice(("table1", "contextual")) == "table1":
-        from certify.rendering.table1 import table1_data, table1_text
-        from certify.workflows.table1 import reproduce_table1
+        from certify.lab.table1.rows import reproduce_table1
+        from certify.lab.table1.words import table1_data, table1_text
 
         if sizes or output:
             raise InputError("table1 has the paper's settings, and takes no options")
         return Result(reproduce_table1(), table1_data, table1_text)
 
-    from certify.rendering.experiment import experiment_text
-    from certify.workflows.reproduce_contextual import reproduce_contextual
+    from certify.contextual.reproduce import reproduce_contextual
+    from certify.contextual.words.experiment import experiment_text
 
     given: dict[str, Any] = {name: node.whole() for name, node in sizes.items()}
     found = reproduce_contextual(output=optional_path("output", output), **given)

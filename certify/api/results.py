@@ -11,7 +11,7 @@ from textwrap import fill
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar, get_args, get_origin
 
 from certify.api.inputs import FilePath, Number, node_of, path_of
-from certify.formats.audit import audit_to_data
+from certify.contextual.audit_rules import audit_to_data
 from certify.formats.certificate import certificate_to_data, json_text
 from certify.formats.codec import field_types, without_none
 from certify.formats.csv_rows import csv_text
@@ -22,9 +22,9 @@ from certify.model.instance import Instance
 if TYPE_CHECKING:
     from pathlib import Path
 
-    from certify.model.audit import AuditCertificate
-    from certify.simulation import results
-    from certify.workflows.check import Checked
+    from certify.jobs.check import Checked
+    from certify.kernel.markets.values import AuditCertificate
+    from certify.lab import results
 
 Value = TypeVar("Value")
 
@@ -74,8 +74,8 @@ def _checked_data(checked: Checked) -> dict[str, Any]:
 
 
 def _checked_text(checked: Checked) -> str:
-    from certify.rendering.report import opening
-    from certify.rendering.words import printable
+    from certify.pages.words import printable
+    from certify.reports.page import opening
 
     head, name = opening(checked.certificate), checked.certificate.instance.name
     paragraphs = [
@@ -116,8 +116,8 @@ class Certificate(Result):
         return gain_within(self._checked.certificate, node_of("allowed", allowed).number())
 
     def _repr_html_(self) -> str:
-        from certify.rendering.page_html import card_html
-        from certify.rendering.report import opening
+        from certify.pages.html import card_html
+        from certify.reports.page import opening
 
         return card_html(opening(self._checked.certificate), self.notes)
 
@@ -126,7 +126,7 @@ class Audit(Result):
     """An audit's certificate. Sections have their JSON names."""
 
     def __init__(self, certificate: AuditCertificate, log: Path) -> None:
-        from certify.rendering.audit import audit_text
+        from certify.contextual.words.audit import audit_text
 
         super().__init__(certificate, audit_to_data, audit_text)
         self._log = log
@@ -140,8 +140,8 @@ class Simulation(Result):
     """One leader against one follower, with one of `runs` for each seed."""
 
     def __init__(self, simulation: results.Simulation) -> None:
-        from certify.rendering.simulation import simulation_text
-        from certify.rendering.simulation_data import simulation_data
+        from certify.lab.data import simulation_data
+        from certify.lab.words import simulation_text
 
         super().__init__(simulation, simulation_data, simulation_text)
         self.runs = simulation.runs
@@ -155,7 +155,7 @@ class Sweep(Result):
     """A tidy table: `pandas.DataFrame(sweep.rows, columns=sweep.columns)` takes it."""
 
     def __init__(self, sweep: results.Sweep) -> None:
-        from certify.rendering.simulation_data import sweep_data
+        from certify.lab.data import sweep_data
 
         super().__init__(sweep, sweep_data, _sweep_text)
         self.columns = sweep.columns

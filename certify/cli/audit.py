@@ -39,9 +39,9 @@ def audit(
     output: Output = None,
 ) -> None:
     """Which seller must a grim trigger remove, and in which round?"""
-    from certify.formats.audit import audit_to_data
-    from certify.rendering.audit import CANNOT_SHOW, audit_text
-    from certify.workflows.audit import audit_log
+    from certify.contextual.audit import audit_log
+    from certify.contextual.audit_rules import audit_to_data
+    from certify.contextual.words.audit import CANNOT_SHOW, audit_text
 
     if output and output.resolve() == log.resolve():
         raise InputError(f"{output}: is the log itself; save the certificate under another name")

@@ -22,10 +22,10 @@ from certify.cli.options import (
 from certify.cli.progress import shown_progress
 from certify.formats.certificate import certificate_to_data, json_text
 from certify.formats.files import write_text
-from certify.formats.normalize import NORMALIZED
+from certify.games.readers.normalize import NORMALIZED
 
 if TYPE_CHECKING:
-    from certify.workflows.check import Checked
+    from certify.jobs.check import Checked
 
 Output = Annotated[
     Path | None, typer.Option("-o", "--output", help="Also save the certificate here.")
@@ -40,7 +40,7 @@ MaxGain = Annotated[
 
 
 def _deliver(checked: "Checked", as_json: bool, output: Path | None, closing: list[str]) -> None:
-    from certify.rendering.terminal import print_certificate
+    from certify.reports.terminal import print_certificate
 
     if as_json or output:
         text = json_text(certificate_to_data(checked.certificate)) + "\n"
@@ -79,8 +79,8 @@ def check(
     )
     closing = [NORMALIZED] if normalize else []
 
+    from certify.jobs.check import check_instance
     from certify.kernel.gain import gain_within
-    from certify.workflows.check import check_instance
 
     with shown_progress() as progress:
         checked = check_instance(loaded, progress)
@@ -114,7 +114,7 @@ def sse(
         follower_payoffs=follower_payoffs,
     )
 
-    from certify.workflows.check import solve_sse
+    from certify.jobs.check import solve_sse
 
     with shown_progress() as progress:
         checked = solve_sse(loaded, progress)

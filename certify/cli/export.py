@@ -17,7 +17,7 @@ def export(
 ) -> None:
     """The certificate's claims as Coq theorems, to check without trusting certify."""
     from certify.formats.embedded import read_stored
-    from certify.workflows.export import export_data, require_export
+    from certify.jobs.export import export_data, require_export
 
     require_export(to, output)
     export_data(read_stored(certificate).data, str(certificate), output)

@@ -69,7 +69,7 @@ def refuse_overwriting(output: Path | None, *inputs: Path | str | None) -> None:
 def with_noise(instance: Instance, text: str | None) -> Instance:
     if text is None:
         return instance
-    from certify.workflows.sweep_axes import noise_at, read_noise_level
+    from certify.lab.sweep.axes import noise_at, read_noise_level
 
     level = read_noise_level(Node(text, Source("--noise")))
     return replace(instance, noise=noise_at(instance, level))

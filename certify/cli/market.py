@@ -6,10 +6,10 @@ from pathlib import Path
 
 from certify.cli.options import flag_node, flag_nodes
 from certify.cli.progress import shown_progress
+from certify.contextual.market import Market
+from certify.contextual.market_file import read_market
 from certify.formats.certificate import json_text
-from certify.formats.market import read_market
 from certify.model.errors import InputError
-from certify.model.market import Market
 
 
 def _audit_hint(market: Market, log: Path) -> str:
@@ -40,8 +40,8 @@ def simulate_market(
     market = read_market(path, flag_nodes(learner=learner, horizon=horizon))
     if log and log.resolve() == path.resolve():
         raise InputError(f"{log}: is the market itself; write the log under another name")
-    from certify.rendering.market import market_text
-    from certify.workflows import market as workflow
+    from certify.contextual import simulate as workflow
+    from certify.contextual.words.market import market_text
 
     count = workflow.DEFAULT_SEEDS if seeds is None else seeds
     with shown_progress() as progress:
@@ -66,8 +66,8 @@ def reproduce_contextual(
     json: bool,
     output: Path | None,
 ) -> None:
-    from certify.rendering.experiment import experiment_text
-    from certify.workflows import reproduce_contextual as workflow
+    from certify.contextual import reproduce as workflow
+    from certify.contextual.words.experiment import experiment_text
 
     with shown_progress() as progress:
         experiment = workflow.reproduce_contextual(

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from certify.formats.instance import read_instance
 from certify.formats.tree import Node, Source
+from certify.jobs.instance.reader import read_instance
 from certify.model.instance import Instance
 
 InstancePath = Annotated[

@@ -18,8 +18,8 @@ def prove(
     json: Json = False,
 ) -> None:
     """Do the general theorems hold, and which of the papers' do not?"""
-    from certify.rendering.proofs import steps_text, table_text
-    from certify.workflows.prove import prove_statements
+    from certify.symbolic.run import prove_statements
+    from certify.symbolic.words import steps_text, table_text
 
     with shown_progress() as progress:
         outcomes = prove_statements(statement, progress)

@@ -46,7 +46,7 @@ def report(
     log: Log = None,
 ) -> None:
     """A page for people, with its certificate inside; or a table and figures for a paper."""
-    from certify.workflows.report import require_outputs, subject_at, write_report
+    from certify.jobs.report import require_outputs, subject_at, write_report
 
     require_outputs(len(sources), output, figures)
     flags = flag_nodes(

@@ -36,8 +36,8 @@ def reproduce(
         reproduce_contextual(runs=runs, epochs=epochs, horizon=horizon, json=json, output=output)
         return
 
-    from certify.rendering.table1 import table1_data, table1_text
-    from certify.workflows.table1 import reproduce_table1
+    from certify.lab.table1.rows import reproduce_table1
+    from certify.lab.table1.words import table1_data, table1_text
 
     reason = "is for `reproduce contextual`; Table 1 has the paper's settings, and is printed"
     refuse_flags(reason, runs=runs, epochs=epochs, horizon=horizon, output=output)

@@ -74,7 +74,7 @@ def simulate(
     json: Json = False,
 ) -> None:
     """What happens when a leader and a follower play? Also runs a market."""
-    from certify.formats.market import is_market
+    from certify.contextual.market_file import is_market
 
     flags = {
         "c": c,
@@ -107,10 +107,10 @@ def simulate(
     loaded = load(instance, needs_learner=True, normalize=normalize, horizon=horizon, **flags)
     loaded = with_noise(loaded, noise)
 
-    from certify.rendering.simulation import defences_text, simulation_text
-    from certify.rendering.simulation_data import defences_data, simulation_data
-    from certify.simulation.followers import PARAMETERS
-    from certify.workflows import simulate as jobs
+    from certify.followers.table import PARAMETERS
+    from certify.lab import simulate as jobs
+    from certify.lab.data import defences_data, simulation_data
+    from certify.lab.words import defences_text, simulation_text
 
     kind = jobs.named("ucb" if follower is None else follower, "follower", (*PARAMETERS, "all"))
     with shown_progress() as progress:

@@ -15,7 +15,7 @@ def init(
     ] = None,
 ) -> None:
     """Write a commented instance to start from."""
-    from certify.workflows.init import write_starter
+    from certify.jobs.init import write_starter
 
     write_starter(path, example)
     command = "simulate" if (example or "").lower().startswith("market") else "check"
@@ -24,7 +24,7 @@ def init(
 
 def schema(kind: Annotated[str, typer.Argument(help="instance or certificate")]) -> None:
     """Print the JSON Schema of instances or of certificates."""
-    from certify.formats.schema import SCHEMAS, schema_text
     from certify.formats.tree import Node, Source
+    from certify.jobs.schema import SCHEMAS, schema_text
 
     print(schema_text(Node(kind, Source("schema")).choice(SCHEMAS)), end="")

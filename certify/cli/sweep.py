@@ -93,9 +93,9 @@ def sweep(
 ) -> None:
     """How do the answers change with c, T, noise, the honeypot's length or the follower?"""
     from certify.formats.csv_rows import csv_text
-    from certify.rendering.simulation_data import sweep_data
-    from certify.rendering.words import printable
-    from certify.workflows import sweep as jobs
+    from certify.lab.data import sweep_data
+    from certify.lab.sweep import grid as jobs
+    from certify.pages.words import printable
 
     axes = assignments("--over", over, "c=0.1..0.5:9")
     flags = {"c": c, "horizon": horizon, "honeypot_rounds": honeypot_rounds}

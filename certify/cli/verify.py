@@ -24,7 +24,7 @@ def verify(
     json: Json = False,
 ) -> None:
     """Is every claim in this certificate true? Lists what it proved."""
-    from certify.workflows.verify import verify_file
+    from certify.jobs.verify import verify_file
 
     try:
         with shown_progress() as progress:

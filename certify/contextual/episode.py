@@ -8,7 +8,7 @@ import numpy as np
 
 from certify.contextual import compiled
 from certify.contextual.compiled import Floats, Integers
-from certify.model.market import ROUNDING, Market, Radius, Seller
+from certify.contextual.market import ROUNDING, Market, Radius, Seller
 
 _SCORING = {"linucb": compiled.SHARED_ESTIMATE, "optgtm": compiled.OWN_ESTIMATE}
 _WATCHING = {"myopic": compiled.MYOPIC, "under-trigger": compiled.UNDER_TRIGGER}

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from certify.contextual.episode import Episode, Luck, World, draw_luck, planned_reports, play
-from certify.model.market import Market
+from certify.contextual.market import Market
 
 # The constants of the authors' code.
 PROBE = 0.2

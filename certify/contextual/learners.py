@@ -10,8 +10,8 @@ from numbers import Integral, Real
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from certify.contextual.market import ROUNDING, Radius, Ties
 from certify.model.errors import InputError
-from certify.model.market import ROUNDING, Radius, Ties
 
 Floats = NDArray[np.float64]
 

@@ -9,8 +9,8 @@ from scipy.special import stdtrit
 
 from certify.contextual.episode import Episode, Luck, World, draw_world, play
 from certify.contextual.gradient import epochs
-from certify.model.market import Market, Strategy
-from certify.model.market_results import Estimate, MarketRun, MarketSimulation, SellerOutcome
+from certify.contextual.market import Market, Strategy
+from certify.contextual.results import Estimate, MarketRun, MarketSimulation, SellerOutcome
 
 DEVIATIONS: tuple[Strategy, ...] = ("inflate", "myopic", "under-trigger")
 

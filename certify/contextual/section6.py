@@ -8,9 +8,9 @@ import numpy as np
 from certify.contextual.compiled import Floats
 from certify.contextual.episode import draw_world
 from certify.contextual.gradient import epochs
+from certify.contextual.market import LearnerName, Market, Platform, Radius, Seller
 from certify.contextual.measures import estimate
-from certify.model.market import LearnerName, Market, Platform, Radius, Seller
-from certify.model.market_results import Course, Epoch, Finding, Standing
+from certify.contextual.results import Course, Epoch, Finding, Standing
 
 SETTINGS = {
     "paper": "the radius of Lemma E.1 with σ = 1 and S = ‖θ‖, and five sellers",

@@ -6,10 +6,10 @@ from dataclasses import fields
 from typing import Any
 
 from certify.formats.codec import decode, encode
-from certify.formats.instance_data import instance_from_data, instance_to_data
 from certify.formats.numbers import quoted
+from certify.formats.stored_instance import instance_from_data, instance_to_data
+from certify.kernel.values import Certificate
 from certify.model import limits
-from certify.model.certificate import Certificate
 from certify.model.errors import InputError
 from certify.model.instance import Instance
 

@@ -3,6 +3,6 @@
 docs/certificate.md specifies the claims, and proofs/ proves the lemmas that the checks lean on.
 """
 
-from certify.kernel.certificate import verify
+from certify.kernel.claims import verify
 
 __all__ = ["verify"]

@@ -6,8 +6,8 @@ Nothing here can make a claim hold. A step on numbers of d thousand digits costs
 from dataclasses import fields, is_dataclass, replace
 from fractions import Fraction
 
+from certify.kernel.values import Certificate, LockIn, Weighted
 from certify.model import limits
-from certify.model.certificate import Certificate, LockIn, Weighted
 from certify.model.errors import Undecided
 from certify.model.game import Matrix
 from certify.model.numbers import as_integers

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from certify.model.certificate import Certificate
+from certify.kernel.values import Certificate
 
 
 def gain_range(certificate: Certificate) -> tuple[Fraction, Fraction] | None:

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from support import run
 
 from certify.contextual.episode import draw_luck, draw_world, play
-from certify.formats.market import market_from_tree
+from certify.contextual.market_file import market_from_tree
 from certify.formats.tree import Source, tree_of
 
 

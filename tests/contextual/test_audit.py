@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from markets import GGTM_FLAGS, audited, liar_rounds, markets, switching_market, write_log
 from support import INSTANCES, run
 
+from certify.contextual import simulate as workflow
 from certify.contextual.measures import last_episode
-from certify.kernel.audit_scores import Ridge, Score
-from certify.model.audit import Report
-from certify.workflows import market as workflow
+from certify.kernel.markets.scores import Ridge, Score
+from certify.kernel.markets.values import Report
 
 OPTGTM_FLAGS = ("--horizon", 4, "--mechanism", "optgtm", "--radius", 1)
 EXACT = mpmath.mp.clone()

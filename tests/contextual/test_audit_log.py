@@ -5,9 +5,9 @@ import pytest
 from markets import GGTM_FLAGS, audited, liar_rounds, write_log
 from support import run
 
-from certify.formats.log import open_log
-from certify.kernel.audit import replay
-from certify.model.audit import Log, Rules
+from certify.contextual.log import open_log
+from certify.kernel.markets.audit import replay
+from certify.kernel.markets.values import Log, Rules
 from certify.model.errors import InputError
 
 HEADER = "round,arm,pulled,reward,x1\n"

@@ -6,8 +6,8 @@ import pytest
 from markets import GGTM_FLAGS, audited, liar_rounds, write_log
 from support import run
 
+from certify.contextual.audit import verify_audit
 from certify.model.errors import FalseClaim, InputError
-from certify.workflows.audit import verify_audit
 
 CASES = {
     "ggtm": (

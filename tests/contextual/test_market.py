@@ -11,9 +11,9 @@ from support import INSTANCES, run
 
 from certify.contextual import section6
 from certify.contextual.compiled import best_report
+from certify.contextual.market_file import is_market, read_market
 from certify.contextual.measures import estimate
-from certify.formats.market import is_market, read_market
-from certify.workflows.market import simulate_market
+from certify.contextual.simulate import simulate_market
 
 MARKET = """\
 kind: market

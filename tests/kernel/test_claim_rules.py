@@ -10,7 +10,7 @@ from by_hand import TOY_SSE, game_of, instance_with, ln, numbers, refused, store
 from certify.kernel import verify
 from certify.kernel.budget import require_affordable
 from certify.kernel.interval import Interval, is_positive, reals
-from certify.kernel.rules import (
+from certify.kernel.require import (
     conditions,
     needed,
     require_equal,
@@ -18,8 +18,7 @@ from certify.kernel.rules import (
     shown,
     weights_by_action,
 )
-from certify.model import limits
-from certify.model.certificate import (
+from certify.kernel.values import (
     Attack,
     Certificate,
     Dominance,
@@ -29,6 +28,7 @@ from certify.model.certificate import (
     Survival,
     Switch,
 )
+from certify.model import limits
 from certify.model.errors import Undecided
 
 

@@ -8,13 +8,13 @@ import pytest
 from support import TOY_GAME, instance_of, run, toy
 
 from certify.formats.certificate import certificate_to_data
+from certify.jobs.check import check_instance
 from certify.kernel import verify
-from certify.kernel.verdict import margin_of
+from certify.kernel.ucb.verdict import margin_of
+from certify.kernel.values import Certificate
 from certify.model import limits
-from certify.model.certificate import Certificate
 from certify.model.errors import FalseClaim, Undecided
 from certify.model.instance import AttackKeys
-from certify.workflows.check import check_instance
 
 
 def certificate_of(instance):

@@ -12,9 +12,9 @@ from reference import locked_rounds, payoff, play, stackelberg_value, tau, trap
 from support import TOY_GAME, instance_of, toy
 
 from certify.formats.certificate import certificate_from_data, certificate_to_data
+from certify.jobs.check import check_instance
 from certify.kernel import verify
 from certify.model.errors import FalseClaim, InputError
-from certify.workflows.check import check_instance
 
 THREE = {
     "leader_payoffs": [[1, 0, 2], [5, 1, 0], [0, 2, 1]],

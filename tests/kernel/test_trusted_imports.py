@@ -7,7 +7,7 @@ import pytest
 from support import ROOT
 
 TRUSTED = ("kernel", "formulas", "model")
-FILES = sorted(path for name in TRUSTED for path in (ROOT / "certify" / name).glob("*.py"))
+FILES = sorted(path for name in TRUSTED for path in (ROOT / "certify" / name).rglob("*.py"))
 
 
 def untrusted(source):
@@ -28,13 +28,11 @@ def untrusted(source):
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: f"{path.parent.name}/{path.name}")
 def test_trusted_code_imports_nothing_else(path):
-    # A market describes a simulation in floats, and the kernel never reads one.
-    allowed = {"math"} if path.name == "market.py" else set()
-    assert set(untrusted(path.read_text(encoding="utf-8"))) <= allowed
+    assert not list(untrusted(path.read_text(encoding="utf-8")))
 
 
 @pytest.mark.parametrize(
-    "line", ["import numpy", "from certify.search import sse", "from math import log"]
+    "line", ["import numpy", "from certify.games import sse", "from math import log"]
 )
 def test_the_rule_can_fail(line):
     assert list(untrusted(f"def f():\n    {line}"))

@@ -1,0 +1,92 @@
+"""An audit's rules from flags or arguments, and its certificate as JSON values."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any, NoReturn, get_args
+
+from certify.formats.certificate import FORMAT, certificate_body
+from certify.formats.codec import decode, encode
+from certify.formats.tree import Node
+from certify.kernel.markets.values import DEFAULT_TOLERANCE, Arm, AuditCertificate, Mechanism, Rules
+from certify.model import limits
+from certify.model.errors import FieldError, InputError
+from certify.model.numbers import common_denominator
+
+# Up to 15 digits, so that every JSON reader keeps them all.
+_NUMBERED_ARM = re.compile(r"0|[1-9][0-9]{0,14}")
+
+
+def _theta(node: Node) -> tuple[Fraction, ...]:
+    if node.form == "list":
+        entries = node.items()
+    else:
+        entries = [replace(node, value=part) for part in node.text().split(",")]
+    if len(entries) > limits.LOG_FEATURES:
+        node.fail(f"has more than {limits.LOG_FEATURES:,} entries")
+    theta = tuple(entry.number() for entry in entries)
+    try:
+        common_denominator((entry.denominator for entry in theta), limits.DENOMINATOR_DIGITS)
+    except InputError as error:
+        node.fail(str(error))
+    return theta
+
+
+def fail_at(given: Mapping[str, Node], error: FieldError) -> NoReturn:
+    """Names the rule as its user spells it: a flag, or an argument."""
+    flags = any(node.source.name.startswith("--") for node in given.values())
+    name = "--" + error.key.replace("_", "-") if flags else error.key
+    raise InputError(f"{name}: {error.cause}") from None
+
+
+def read_rules(given: Mapping[str, Node]) -> Rules:
+    """`given` is keyed by the fields of `Rules`. A radius alone means OptGTM, a θ alone GGTM."""
+    numbers = {
+        name: given[name].number()
+        for name in ("radius", "sigma", "theta_norm", "tolerance")
+        if name in given
+    }
+    try:
+        if "horizon" not in given:
+            raise FieldError("horizon", "is missing; give the T in the platform's trigger")
+        if "mechanism" in given:
+            mechanism: Mechanism = given["mechanism"].choice(get_args(Mechanism))
+        elif ("theta" in given) != ("radius" in given):
+            mechanism = "ggtm" if "theta" in given else "optgtm"
+        else:
+            raise FieldError("mechanism", "give ggtm with a theta, or optgtm with a radius")
+        needs_norm = mechanism == "optgtm" and "sigma" in given
+        return Rules(
+            mechanism,
+            given["horizon"].whole(),
+            numbers.get("tolerance", DEFAULT_TOLERANCE),
+            _theta(given["theta"]) if "theta" in given else None,
+            numbers.get("radius"),
+            numbers.get("sigma"),
+            numbers.get("theta_norm", Fraction(1) if needs_norm else None),
+        )
+    except FieldError as error:
+        fail_at(given, error)
+
+
+def _arm_to_data(arm: str) -> int | str:
+    return int(arm) if _NUMBERED_ARM.fullmatch(arm) else arm
+
+
+def _arm_from_data(data: object) -> Arm:
+    if type(data) not in (int, str) or _arm_to_data(str(data)) != data:
+        raise InputError("arm: must be a JSON integer, or a name in a string")
+    return Arm(str(data))
+
+
+def audit_to_data(certificate: AuditCertificate) -> dict[str, Any]:
+    body: dict[str, Any] = encode(certificate, AuditCertificate, {Arm: _arm_to_data})
+    return {"format": FORMAT} | body
+
+
+def audit_from_data(data: object) -> AuditCertificate:
+    certificate: AuditCertificate = decode(
+        certificate_body(data), AuditCertificate, {Arm: _arm_from_data}
+    )
+    return certificate

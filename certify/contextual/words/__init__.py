@@ -1,0 +1,1 @@
+"""Markets and audits, in words and pages."""

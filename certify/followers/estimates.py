@@ -1,0 +1,101 @@
+"""What UCB and Thompson sampling remember: a count and a mean for each action."""
+
+from math import inf, log, sqrt
+from typing import NamedTuple
+
+import numpy as np
+
+from certify.lab.compiled import Floats, Integers, step
+from certify.model.instance import History
+
+
+class Estimates(NamedTuple):
+    counts: Integers
+    sums: Floats
+    lost: Floats  # Kahan's compensation: a mean's error does not grow with its count
+    centres: Floats  # mean + budget/N; infinite for an action that was never played
+    widths: Floats  # 1/√N
+    seen: Floats  # rewards before round 1, and since; apart, as a float drops 1 beside 10¹⁸
+    budget: float
+
+
+def new_estimates(past: History, budget: float) -> Estimates:
+    n = len(past.counts)
+    sums = [float(count * mean) for count, mean in zip(past.counts, past.means, strict=True)]
+    estimates = Estimates(
+        np.array(past.counts, np.int64),
+        np.array(sums),
+        np.zeros(n),
+        np.zeros(n),
+        np.zeros(n),
+        np.array([float(sum(past.counts)), 0.0]),
+        budget,
+    )
+    for action in range(n):
+        _refresh(estimates, action)
+    return estimates
+
+
+@step
+def _refresh(estimates: Estimates, action: int) -> None:
+    count = estimates.counts[action]
+    if count:
+        estimates.centres[action] = (estimates.sums[action] + estimates.budget) / count
+        estimates.widths[action] = 1 / sqrt(count)
+    else:
+        estimates.sums[action] = estimates.lost[action] = estimates.widths[action] = 0.0
+        estimates.centres[action] = inf
+
+
+@step
+def tally(estimates: Estimates, action: int, reward: float, plays: int) -> None:
+    """Remembers a reward if `plays` is 1, and forgets it if −1."""
+    term = plays * reward - estimates.lost[action]
+    total = estimates.sums[action] + term
+    estimates.lost[action] = (total - estimates.sums[action]) - term
+    estimates.sums[action] = total
+    estimates.counts[action] += plays
+    estimates.seen[1] += plays
+    _refresh(estimates, action)
+
+
+@step
+def forget_all(estimates: Estimates) -> None:
+    estimates.seen[0] = estimates.seen[1] = 0.0
+    for action in range(len(estimates.counts)):
+        estimates.counts[action] = 0
+        _refresh(estimates, action)
+
+
+@step
+def bonus_scale(estimates: Estimates, c_squared: float, ahead: float) -> float:
+    """√(c²·ln clock), where the clock runs `ahead` of the rewards that are remembered."""
+    return sqrt(c_squared * log(max(estimates.seen[0] + (estimates.seen[1] + ahead), 1.0)))
+
+
+@step
+def index_of(estimates: Estimates, scale: float, action: int) -> float:
+    index: float = estimates.centres[action] + scale * estimates.widths[action]
+    return index
+
+
+@step
+def largest_index(estimates: Estimates, scale: float) -> tuple[int, float]:
+    """The lowest action with the largest index, and its lead over the next."""
+    best, first, second = 0, -inf, -inf
+    for action in range(len(estimates.counts)):
+        index = index_of(estimates, scale, action)
+        second = max(second, min(first, index))
+        if index > first:
+            best, first = action, index
+    return best, inf if first == inf else first - second
+
+
+@step
+def index_gap(estimates: Estimates, scale: float, target: int) -> float:
+    """Section 7's I*(q) − max_j J_j(q)."""
+    rival = -inf
+    for action in range(len(estimates.counts)):
+        if action != target:
+            rival = max(rival, index_of(estimates, scale, action))
+    return index_of(estimates, scale, target) - rival

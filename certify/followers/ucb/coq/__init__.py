@@ -1,0 +1,1 @@
+"""The claims about UCB, as Coq theorems."""

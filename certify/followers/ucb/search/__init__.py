@@ -1,0 +1,1 @@
+"""Find the witnesses about UCB by any means. Nothing here is trusted."""

@@ -1,0 +1,1 @@
+"""The claims about UCB, in words and plots."""

@@ -1,0 +1,1 @@
+"""A game: its readers, its linear programs and its Stackelberg value."""

@@ -1,0 +1,1 @@
+"""Linear programs, solved exactly. Nothing here is trusted."""

@@ -1,0 +1,1 @@
+"""The files and keys that give a game."""

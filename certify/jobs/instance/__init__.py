@@ -1,0 +1,1 @@
+"""An instance file: a game, a follower and their setting."""

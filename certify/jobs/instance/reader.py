@@ -1,0 +1,113 @@
+"""An instance file, with the flags that override it."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from certify.formats.tree import Node, Source, tree_of
+from certify.formats.yaml_tree import read_yaml
+from certify.games.readers.game import GAME_KEYS, read_game
+from certify.games.readers.normalize import Rescaling
+from certify.jobs.instance.attack import read_attack
+from certify.jobs.instance.learner import read_c, read_history, read_noise, read_ucb
+from certify.model.errors import FieldError
+from certify.model.instance import AttackKeys, Instance, Ucb
+
+KEYS = ("name", *GAME_KEYS, "horizon", "ucb", "noise", "history", "attack")
+ATTACK_KEYS = tuple(field.name for field in fields(AttackKeys))
+_GAMBIT = (".nfg", ".efg")
+_SHEETS = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".numbers")
+
+
+def _node_at(root: Node, path: str) -> Node:
+    """The value of a dotted key, or the nearest one above it that the file has."""
+    node = root
+    for name in path.split("."):
+        with suppress(StopIteration):
+            entries = node.pairs() if node.form == "mapping" else []
+            node = next(value for key, value in entries if key.name() == name)
+    node.key = path
+    return node
+
+
+def _rescaled(parts: dict[str, Any]) -> dict[str, Any]:
+    scale = Rescaling.of(parts["game"].follower)
+    return parts | {
+        "game": scale.game(parts["game"]),
+        "security": parts["security"] and scale.security(parts["security"]),
+        "noise": parts["noise"] and scale.noise(parts["noise"]),
+        "history": parts["history"] and scale.history(parts["history"]),
+        "attack": scale.attack(parts["attack"]),
+    }
+
+
+def instance_from_tree(
+    root: Node,
+    folder: Path | None,
+    overrides: Mapping[str, Node] | None = None,
+    *,
+    needs_learner: bool = False,
+    normalize: bool = False,
+) -> Instance:
+    """`overrides` holds values for `c`, `honeypot_rounds` and any top-level key."""
+    given = dict(overrides or {})
+    if root.form != "mapping":
+        root.fail("is not an instance, which has `key: value` lines; `certify init` writes one")
+    for key, value in root.pairs():
+        if key.name() == "kind" and value.value == "market":
+            key.fail("describes a market, not a game; run it with `certify simulate`")
+        if key.name() == "format":
+            key.fail("is a certificate, not an instance; `certify verify` checks it")
+    keys = root.fields(KEYS) | given
+    try:
+        described = read_game(root, keys, folder)
+        attack = keys["attack"].fields(ATTACK_KEYS) if "attack" in keys else {}
+        c = given.get("c")
+        parts: dict[str, Any] = {
+            "game": described.game,
+            "name": keys["name"].text() or None if "name" in keys else described.title,
+            "horizon": keys["horizon"].whole() if "horizon" in keys else None,
+            "ucb": read_ucb(keys["ucb"], c) if "ucb" in keys else Ucb(read_c(c)) if c else None,
+            "noise": read_noise(keys["noise"]) if "noise" in keys else None,
+            "history": read_history(keys["history"]) if "history" in keys else None,
+            "attack": read_attack(attack | given, described.game),
+            "security": described.security,
+        }
+        instance = Instance(**(_rescaled(parts) if normalize else parts))
+        if needs_learner:
+            _ = instance.rounds, instance.learner
+    except FieldError as error:
+        (given.get(error.key.split(".")[-1]) or _node_at(root, error.key)).fail(error.cause)
+    return instance
+
+
+def read_tree(path: Path, overrides: Mapping[str, Node]) -> Node:
+    """An instance file's keys. A Gambit or CSV file counts as an instance that names it."""
+    source, suffix = Source(str(path)), path.suffix.lower()
+    if suffix not in (*_GAMBIT, *_SHEETS):
+        return read_yaml(path)
+    if not path.exists():
+        Node(None, source).fail("cannot be read: No such file or directory")
+    if suffix in _GAMBIT:
+        return tree_of({"game": path.name}, source)
+    if "follower_payoffs" not in overrides:
+        Node(None, source).fail(
+            "a sheet holds only the leader's payoffs; add --follower-payoffs FILE.csv, "
+            "or name both files in an instance, which `certify init` starts"
+        )
+    return tree_of({"name": path.stem, "leader_payoffs": path.name}, source)
+
+
+def read_instance(
+    path: Path,
+    overrides: Mapping[str, Node] | None = None,
+    *,
+    needs_learner: bool = False,
+    normalize: bool = False,
+) -> Instance:
+    root = read_tree(path, overrides or {})
+    return instance_from_tree(
+        root, path.parent, overrides, needs_learner=needs_learner, normalize=normalize
+    )

@@ -1,0 +1,140 @@
+"""`certify report`: from instances or stored certificates to a page, a table or figures."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from shlex import quote
+
+from certify.formats.embedded import stored_certificate
+from certify.formats.files import write_text
+from certify.formats.tree import Node
+from certify.games.readers.normalize import NORMALIZED
+from certify.jobs.check import Checked, check_instance
+from certify.jobs.instance.reader import read_instance
+from certify.jobs.verify import is_audit, verified_game
+from certify.kernel.values import Certificate
+from certify.model.errors import InputError
+from certify.model.progress import Progress, silent
+from certify.pages.files import PAGE_SUFFIXES, require_output, write_figures, write_page
+from certify.pages.page import Command, Page, Paragraph, Section
+from certify.reports.latex import latex_table
+
+
+@dataclass(frozen=True)
+class StoredAudit:
+    """It is verified against its log as its page is made."""
+
+    data: object
+    log: Path | None
+
+
+@dataclass(frozen=True)
+class CheckedGame:
+    checked: Checked
+    title: str | None = None  # for an instance without a name
+
+
+Subject = CheckedGame | StoredAudit
+
+
+def stored_subject(data: object, name: str, log: Path | None, notes: Sequence[str] = ()) -> Subject:
+    if is_audit(data):
+        return StoredAudit(data, log)
+    if log is not None:
+        raise InputError(f"{name}: is not an audit's certificate, so leave out the log")
+    return CheckedGame(Checked(verified_game(data, name)[0], tuple(notes)))
+
+
+def subject_at(
+    path: Path,
+    overrides: Mapping[str, Node],
+    normalize: bool,
+    log: Path | None,
+    progress: Progress = silent,
+) -> Subject:
+    """An instance is checked. A stored certificate is verified."""
+    if (data := stored_certificate(path)) is not None:
+        if overrides or normalize:
+            raise InputError(f"{path}: flags cannot change a certificate; give the instance")
+        return stored_subject(data, str(path), log)
+    if log is not None:
+        raise InputError(f"{path}: is not an audit's certificate; `certify audit -o` saves one")
+    instance = read_instance(path, overrides, needs_learner=True, normalize=normalize)
+    checked = check_instance(instance, progress)
+    return CheckedGame(
+        replace(checked, notes=(*checked.notes, *[NORMALIZED] * normalize)), path.stem
+    )
+
+
+def _is_table(output: Path | None) -> bool:
+    return output is not None and output.suffix.lower() == ".tex"
+
+
+def require_outputs(sources: int, output: Path | None, figures: Path | None) -> None:
+    """Refuses before any work is done."""
+    if output is None and figures is None:
+        raise InputError("say where the report goes: an output such as report.html, or figures")
+    if output is not None:
+        require_output(output, (*PAGE_SUFFIXES, ".tex"))
+    if sources < 1 or (sources > 1 and output is not None and not _is_table(output)):
+        raise InputError("a page takes one instance or certificate; a .tex table takes several")
+
+
+def _how_to_verify(output: Path | None, needs_log: bool) -> Section:
+    name = quote(output.name) if output else "report.html"
+    return Section(
+        "How to verify",
+        [
+            Paragraph("This file holds its certificate. With certify installed, run:"),
+            Command(f"certify verify {name}" + (" --log LOG.csv" if needs_log else "")),
+            Paragraph(
+                "That checks each claim in exact or outward-rounded arithmetic, with no solver, "
+                "and lists what it proved. It checks the embedded certificate, not the words and "
+                "plots of this page. If you doubt those, draw them afresh from it:"
+            ),
+            Command(
+                f"certify report {name} -o fresh.html" + (" --log LOG.csv" if needs_log else "")
+            ),
+        ],
+    )
+
+
+def _page(subject: Subject, progress: Progress) -> Page:
+    if isinstance(subject, StoredAudit):
+        from certify.contextual.audit import audit_page
+
+        return audit_page(subject.data, subject.log, progress)
+    from certify.followers.ucb.words.figures import plots_of
+    from certify.reports.page import game_page
+
+    certificate, notes = subject.checked.certificate, subject.checked.notes
+    return game_page(certificate, notes, subject.title, plots_of(certificate, progress))
+
+
+def _row(number: int, subject: Subject) -> tuple[str, Certificate]:
+    if isinstance(subject, StoredAudit):
+        raise InputError("a .tex table is of games; draw an audit as .html or .md")
+    certificate = subject.checked.certificate
+    return certificate.instance.name or subject.title or f"game {number}", certificate
+
+
+def write_report(
+    subjects: Sequence[Subject],
+    output: Path | None,
+    figures: Path | None,
+    progress: Progress = silent,
+) -> list[Path]:
+    """Returns the files and folders written. Several subjects' figures go to 1/, 2/ and so on."""
+    written = []
+    if output and _is_table(output):
+        write_text(output, latex_table([_row(*numbered) for numbered in enumerate(subjects, 1)]))
+        written, output = [output], None
+    for number, subject in enumerate(subjects if output or figures else (), 1):
+        page = _page(subject, progress)
+        progress("writing the report", 0, 1)
+        if output:
+            closing = _how_to_verify(output, isinstance(subject, StoredAudit))
+            written += write_page(replace(page, sections=[*page.sections, closing]), output)
+        if figures:
+            written += write_figures(page, figures / str(number) if subjects[1:] else figures)
+    return written

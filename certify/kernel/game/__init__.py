@@ -1,0 +1,1 @@
+"""Claims about the game alone, whoever plays it."""

@@ -1,0 +1,25 @@
+"""Claim `sse`: one commitment reaches V, and no face holds a better one."""
+
+from certify.kernel.game.duality import Blend, best_row
+from certify.kernel.require import needed, require, require_mixture, shown, weights_by_action
+from certify.kernel.values import Certificate
+
+
+def check_sse(certificate: Certificate) -> str:
+    game, sse = certificate.instance.game, needed(certificate.sse, "sse")
+    require_mixture(sse.mix, game.m, "sse.mix")
+    require(0 <= sse.response < game.n, "sse.response", "is no action")
+    rewards = game.follower.against(sse.mix)
+    require(rewards[sse.response] == max(rewards), "sse.response", "is not a best response")
+    reached = game.leader.expected(sse.mix, sse.response)
+    require(reached == sse.value, "sse.value", "is not what the commitment earns")
+
+    covered = sorted(face.action for witness in sse.witnesses for face in witness.faces)
+    require(covered == list(range(game.n)), "sse.witnesses", "must cover each face once")
+    for witness in sse.witnesses:
+        require(bool(witness.faces), "sse.witnesses", "one covers no face")
+        blend = Blend(game.follower, weights_by_action(witness.rivals, game.n, "sse.witnesses"))
+        for face, scale in weights_by_action(witness.faces, game.n, "sse.witnesses").items():
+            bound = best_row(game, face, scale, blend.advantage(face))
+            require(bound <= sse.value, "sse.value", f"face {face + 1} may hold a better one")
+    return f"V = {shown(sse.value)}; the commitment reaches it, and no mixture beats it"

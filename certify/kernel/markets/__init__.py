@@ -1,0 +1,1 @@
+"""Claims about a platform's log: whom its grim trigger must remove."""

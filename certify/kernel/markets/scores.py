@@ -1,0 +1,90 @@
+"""What GGTM and OptGTM make of a report, exactly. A score is mean ± √width_squared."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import chain
+from math import gcd
+from operator import mul
+from typing import NamedTuple
+
+from certify.formulas.grim_trigger import lead_signs, updated_inverse
+from certify.kernel.markets.values import Report
+from certify.model import limits
+from certify.model.errors import Undecided
+from certify.model.numbers import as_integers
+
+
+class Score(NamedTuple):
+    mean: Fraction
+    width_squared: Fraction | int
+
+    def beats(self, other: "Score", tolerance: Fraction) -> bool:
+        """Whether this upper index exceeds the other by more than the tolerance. Ties are exact."""
+        lead = self.mean - other.mean - tolerance
+        if self.width_squared == other.width_squared:
+            return lead > 0
+        (top, own, rival), bottom = _over_one(lead, self.width_squared, other.width_squared)
+        return all(sign > 0 for sign in lead_signs(top, own * bottom, rival * bottom))
+
+
+def _over_one(*values: Fraction | int) -> tuple[list[int], int]:
+    """Numerators over one denominator, which spares every later step a gcd."""
+    bottom = 1
+    for value in values:
+        bottom *= value.denominator // gcd(bottom, value.denominator)
+    return [value.numerator * (bottom // value.denominator) for value in values], bottom
+
+
+def _dot(left: Sequence[int], right: Sequence[int]) -> int:
+    return sum(map(mul, left, right))
+
+
+class KnownTheta:
+    """GGTM's v = ⟨θ, x⟩."""
+
+    def __init__(self, theta: Sequence[Fraction]) -> None:
+        self.theta, self.scale = as_integers(theta)
+
+    def score(self, report: Report) -> Score:
+        x, scale = report
+        return Score(Fraction(_dot(self.theta, x), self.scale * scale), 0)
+
+    def learn(self, report: Report, reward: Fraction) -> None:
+        pass
+
+
+class Ridge:
+    """One arm's OptGTM estimate, from V = I + Σxxᵀ and Σxr.
+
+    V⁻¹ = top/bottom is kept in lowest terms, so it is never longer than d entries of V are. For
+    decimals that length grows with the logarithm of the number of pulls.
+    """
+
+    def __init__(self, features: int, radius: Fraction) -> None:
+        self.top = [[int(j == k) for k in range(features)] for j in range(features)]
+        self.bottom = 1
+        self.moments = Report([0] * features, 1)  # Σxr
+        self.radius_squared = radius * radius
+
+    def score(self, report: Report) -> Score:
+        x, scale = report
+        direction = [_dot(row, x) for row in self.top]
+        bottom = self.bottom * scale
+        return Score(
+            Fraction(_dot(direction, self.moments.numerators), bottom * self.moments.denominator),
+            self.radius_squared * Fraction(_dot(direction, x), bottom * scale),
+        )
+
+    def learn(self, report: Report, reward: Fraction) -> None:
+        x, scale = report
+        top, bottom = updated_inverse(self.top, self.bottom, x, scale)
+        common = gcd(bottom, *chain(*top))
+        self.top, self.bottom = [[n // common for n in row] for row in top], bottom // common
+        (old, new), total = _over_one(Fraction(1, self.moments.denominator), reward / scale)
+        sums = [old * m + new * part for m, part in zip(self.moments.numerators, x, strict=True)]
+        self.moments = Report(sums, total)
+        if max(self.bottom, total).bit_length() * 3 > limits.LOG_INVERSE_DIGITS * 10:
+            raise Undecided(
+                f"OptGTM's exact estimate needs more than {limits.LOG_INVERSE_DIGITS:,} digits; "
+                "log fewer features, or shorter decimals"
+            )

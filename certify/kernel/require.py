@@ -1,0 +1,60 @@
+"""How the kernel speaks: a refusal names the claim, and a success says what was proved."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import TypeVar
+
+from certify.kernel.values import Weighted
+from certify.model.errors import FalseClaim
+from certify.model.game import Mixture, is_mixture
+from certify.model.instance import Instance
+from certify.model.numbers import decimal_text, exact_text
+
+Section = TypeVar("Section")
+
+
+def require(holds: bool, claim: str, otherwise: str) -> None:
+    if not holds:
+        raise FalseClaim(f"{claim}: {otherwise}")
+
+
+def needed(section: Section | None, name: str) -> Section:
+    if section is None:
+        raise FalseClaim(f"{name}: is missing, but another claim rests on it")
+    return section
+
+
+def require_equal(stated: object, true: object, claim: str) -> None:
+    require(stated == true, claim, "is not what the instance and the witnesses give")
+
+
+def require_mixture(mix: Mixture, size: int, claim: str) -> None:
+    require(is_mixture(mix, size), claim, f"is not a mixture of {size} actions")
+
+
+def weights_by_action(entries: Iterable[Weighted], size: int, claim: str) -> dict[int, Fraction]:
+    weights: dict[int, Fraction] = {}
+    for entry in entries:
+        require(0 <= entry.action < size, claim, "names an action that does not exist")
+        require(entry.action not in weights, claim, "names an action twice")
+        require(entry.weight >= 0, claim, "has a negative multiplier")
+        weights[entry.action] = entry.weight
+    return weights
+
+
+def shown(value: Fraction | int) -> str:
+    """Exactly where that is short, and otherwise as a decimal that is marked as rounded."""
+    if max(abs(value.numerator), value.denominator) < 10**20 and value.denominator < 10**6:
+        return exact_text(value)
+    return "about " + decimal_text(value, 12)
+
+
+def conditions(instance: Instance) -> str:
+    """What a claim about the follower's path must add when that path is not fixed."""
+    noise = instance.noise if instance.is_noisy else None
+    ucb = instance.learner
+    return (
+        ", for every c in the range" * ucb.is_range
+        + ", if each arm is played once first and ties go to the lowest" * bool(ucb.library)
+        + (f", with probability at least {exact_text(1 - noise.delta)}" if noise else "")
+    )

@@ -1,0 +1,1 @@
+"""Claims about a UCB follower: the honeypot attack, and the bounds on any leader."""

@@ -1,0 +1,77 @@
+"""Claim `lock_in`: Theorem 5.1's Δ and Lemma C.3's Q, from the real state at the switch."""
+
+from fractions import Fraction
+
+from certify.formulas.ucb import bonus
+from certify.kernel.interval import is_positive
+from certify.kernel.require import conditions, needed, require, require_equal
+from certify.kernel.ucb.admissible import switch_after
+from certify.kernel.ucb.exploration import check_sure_lock_in
+from certify.kernel.ucb.state import Follower, require_stretches
+from certify.kernel.values import Attack, Certificate, LockIn, Run
+from certify.model.instance import Instance
+
+
+def closed_form_holds(
+    switch: Follower, target: int, alpha: Fraction, rho: Fraction, rounds: int
+) -> bool:
+    """Whether some Γ̄ in (ρ, α), above every J_j(Q), has Q < (M* − Γ̄·N*)/(Γ̄ − ρ).
+
+    That inequality says that the target's mean after Q rounds is above Γ̄.
+    """
+    state = switch.after(target, rounds, rho)
+    top = min(alpha, state.means[target])
+
+    def is_below_top(rival: int) -> bool:
+        room, count = top - state.means[rival], state.counts[rival]
+        return is_positive(lambda real: room - bonus(state.c_squared, state.clock, count, real))
+
+    return rho < top and all(is_below_top(k) for k in range(len(state.counts)) if k != target)
+
+
+def _check_exact(instance: Instance, attack: Attack, lock_in: LockIn) -> None:
+    game, target = instance.game, attack.target
+    switch = needed(lock_in.switch, "lock_in.switch")
+    require(lock_in.exploration is None, "lock_in.exploration", "needs noise or a range of c")
+    bait, trap = game.follower.against(attack.honeypot), game.follower.against(attack.exploit)
+
+    lengths = [run.rounds for run in switch.path]
+    require_stretches(lengths, attack.honeypot_rounds, game.n, "lock_in.switch.path")
+    state = Follower.after_opening(instance, bait).along(switch.path, bait, "lock_in.switch.path")
+    require_equal(switch.counts, state.counts, "lock_in.switch.counts")
+    require_equal(switch.means, state.means, "lock_in.switch.means")
+
+    left = instance.rounds - switch_after(instance, attack)
+    end = state.along([Run(target, rounds) for rounds in lock_in.stretches], trap, "lock_in.rounds")
+    require(lock_in.rounds == left or end.choice() != target, "lock_in.rounds", "it lasts longer")
+
+    def qualifies(rounds: int) -> bool:
+        return rounds <= left and closed_form_holds(
+            state, target, bait[target], trap[target], rounds
+        )
+
+    if (stated := lock_in.closed_form) is not None:
+        is_largest = (stated == 0 or qualifies(stated)) and not qualifies(stated + 1)
+        require(stated >= 0 and is_largest, "lock_in.closed_form", "is not Lemma C.3's largest Q")
+
+
+def check_locked_rounds(instance: Instance, attack: Attack, lock_in: LockIn) -> None:
+    left = instance.rounds - switch_after(instance, attack)
+    require(lock_in.rounds <= left, "lock_in.rounds", "runs past the horizon")
+    require_stretches(lock_in.stretches, lock_in.rounds, instance.game.n, "lock_in.rounds")
+    if instance.is_exact:
+        _check_exact(instance, attack, lock_in)
+    else:
+        is_plain = lock_in.switch is None and lock_in.closed_form is None
+        require(is_plain, "lock_in", "noise or a range of c leaves no exact state at the switch")
+        check_sure_lock_in(instance, attack, lock_in)
+
+
+def check_lock_in(certificate: Certificate) -> str:
+    instance, lock_in = certificate.instance, needed(certificate.lock_in, "lock_in")
+    check_locked_rounds(instance, needed(certificate.attack, "attack"), lock_in)
+    closed = "" if lock_in.closed_form is None else f"; Lemma C.3 gives {lock_in.closed_form:,}"
+    return (
+        f"the follower plays the target for {'exactly' if instance.is_exact else 'at least'} "
+        f"{lock_in.rounds:,} rounds after the switch{conditions(instance)}{closed}"
+    )

@@ -1,0 +1,95 @@
+"""The exact state of a noise-free UCB follower, moved on by whole stretches of rounds."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from certify.formulas.ucb import bonus, index, mean_after
+from certify.kernel.interval import is_positive
+from certify.kernel.require import require
+from certify.kernel.values import Run
+from certify.model import limits
+from certify.model.instance import Instance
+
+
+def most_stretches(actions: int) -> int:
+    return min(limits.STRETCHES, limits.STRETCH_COMPARISONS // actions)
+
+
+def require_stretches(lengths: Sequence[int], total: int, actions: int, claim: str) -> None:
+    require(len(lengths) <= most_stretches(actions), claim, "is longer than the limit")
+    tiles = sum(lengths) == total and all(length > 0 for length in lengths)
+    require(tiles, claim, "does not cover its rounds exactly")
+
+
+def _replaced(values: tuple[Fraction, ...], action: int, value: Fraction) -> tuple[Fraction, ...]:
+    return (*values[:action], value, *values[action + 1 :])
+
+
+@dataclass(frozen=True)
+class Follower:
+    c_squared: Fraction
+    clock: int  # of the coming round
+    counts: tuple[int, ...]
+    means: tuple[Fraction, ...]
+
+    @staticmethod
+    def after_opening(instance: Instance, rewards: Sequence[Fraction]) -> Follower:
+        history = instance.history
+        return Follower(
+            instance.learner.c_squared[0],
+            instance.opening + 1 + instance.clock_offset,
+            history.counts if history else (1,) * instance.game.n,
+            history.means if history else tuple(rewards),
+        )
+
+    def after(self, action: int, plays: int, reward: Fraction) -> Follower:
+        count = self.counts[action]
+        counts = (*self.counts[:action], count + plays, *self.counts[action + 1 :])
+        mean = mean_after(count, self.means[action], plays, reward)
+        means = _replaced(self.means, action, mean)
+        return Follower(self.c_squared, self.clock + plays, counts, means)
+
+    def choice(self) -> int:
+        """The largest index; ties go to the lowest action."""
+        best_of_count: dict[int, int] = {}
+        for action, count in enumerate(self.counts):
+            if self.means[action] > self.means[best_of_count.setdefault(count, action)]:
+                best_of_count[count] = action
+        # Indices with different counts never tie, because ln t is transcendental.
+        best, *others = best_of_count.values()
+        for action in others:
+            if self._is_above(action, best):
+                best = action
+        return best
+
+    def _is_above(self, action: int, other: int) -> bool:
+        ahead, c_squared, clock = self.means[action] - self.means[other], self.c_squared, self.clock
+        return is_positive(
+            lambda real: (
+                index(ahead, c_squared, clock, self.counts[action], real)
+                - bonus(c_squared, clock, self.counts[other], real)
+            )
+        )
+
+    def worst_in_stretch(self, action: int, rounds: int, reward: Fraction) -> Follower:
+        """If even this state picks `action`, the follower picks it in each of the next rounds.
+
+        Its mean moves one way, its own bonus falls, and its rivals' bonuses rise.
+        """
+        last = self.after(action, rounds - 1, reward)
+        means = _replaced(last.means, action, min(self.means[action], last.means[action]))
+        return Follower(self.c_squared, last.clock, last.counts, means)
+
+    def along(self, path: Sequence[Run], rewards: Sequence[Fraction], claim: str) -> Follower:
+        """The state after `path`, which is proved to be what the follower plays."""
+        state = self
+        for run in path:
+            picked = 0 <= run.action < len(self.counts) and run.action == (
+                state.worst_in_stretch(run.action, run.rounds, rewards[run.action]).choice()
+            )
+            require(picked, claim, "the follower may leave this path")
+            state = state.after(run.action, run.rounds, rewards[run.action])
+        return state

@@ -1,0 +1,106 @@
+"""Claims `margin`, `whole_horizon`, `survives`, `scope` and `verdict`: Appendix D's test."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+from certify.formulas.attack import margin, prefix_total, tail_total
+from certify.kernel.require import conditions, needed, require, require_equal, shown
+from certify.kernel.ucb.admissible import is_admissible, switch_after
+from certify.kernel.ucb.lock_in import check_locked_rounds
+from certify.kernel.values import Attack, Certificate, Sse, WholeHorizon
+from certify.model.instance import Instance, Noise
+
+
+def _accounts(instance: Instance, attack: Attack) -> tuple[Fraction, int, Fraction]:
+    """L*, τ and H_min."""
+    leader = instance.game.leader
+    l_star = leader.expected(attack.exploit, attack.target)
+    return l_star, switch_after(instance, attack), min(leader.against(attack.honeypot))
+
+
+def margin_of(instance: Instance, value: Fraction, attack: Attack, locked: int) -> Fraction:
+    l_star, tau, h_min = _accounts(instance, attack)
+    return Fraction(margin(locked, l_star, value, tau, h_min))
+
+
+def whole_horizon_of(instance: Instance, sse: Sse, attack: Attack, locked: int) -> WholeHorizon:
+    """The corrected Theorem 6.1: after the escape, count only the worst response."""
+    l_star, tau, h_min = _accounts(instance, attack)
+    leader, left = instance.game.leader, instance.rounds - tau - locked
+    total = prefix_total(locked, l_star, tau, h_min)
+    if left > 0:
+        after_escape = min(leader.against(sse.mix))
+        if not instance.is_exact:  # the lock-in may last longer, and earn L* instead
+            after_escape = min(after_escape, l_star)
+        total += tail_total(left, min(leader.against(attack.exploit)), after_escape)
+    return WholeHorizon(total, total > instance.rounds * sse.value)
+
+
+def _margin(certificate: Certificate) -> Fraction:
+    value, attack = needed(certificate.sse, "sse").value, needed(certificate.attack, "attack")
+    locked = needed(certificate.lock_in, "lock_in").rounds
+    return margin_of(certificate.instance, value, attack, locked)
+
+
+def check_margin(certificate: Certificate) -> str:
+    true = _margin(certificate)
+    require_equal(certificate.margin, true, "margin")
+    relation = "=" if certificate.instance.is_exact else "≥"
+    return f"Δ·(L* − V) − τ·(V − H_min) {relation} {shown(true)}{conditions(certificate.instance)}"
+
+
+def check_whole_horizon(certificate: Certificate) -> str:
+    instance, sse = certificate.instance, needed(certificate.sse, "sse")
+    attack, lock_in = needed(certificate.attack, "attack"), needed(certificate.lock_in, "lock_in")
+    true = whole_horizon_of(instance, sse, attack, lock_in.rounds)
+    require_equal(certificate.whole_horizon, true, "whole_horizon")
+    return (
+        f"a reverting leader earns at least {shown(true.total_at_least)}{conditions(instance)}; "
+        f"that figure {'exceeds' if true.beats_sse else 'does not exceed'} T·V"
+    )
+
+
+def check_survival(certificate: Certificate) -> str:
+    survives, attack = (
+        needed(certificate.survives, "survives"),
+        needed(certificate.attack, "attack"),
+    )
+    noise, value = needed(certificate.instance.noise, "noise"), needed(certificate.sse, "sse").value
+    require(0 < survives.sigma < noise.sigma, "survives.sigma", "is not a smaller σ")
+    quieter = replace(certificate.instance, noise=Noise(survives.sigma, noise.delta))
+    check_locked_rounds(quieter, attack, survives.lock_in)
+    true = margin_of(quieter, value, attack, survives.lock_in.rounds)
+    require_equal(survives.margin, true, "survives.margin")
+    require(true > 0 and is_admissible(quieter, value, attack), "survives", "is not accepted")
+    return f"at σ = {shown(survives.sigma)} the attack is accepted{conditions(quieter)}"
+
+
+def check_scope(certificate: Certificate) -> str:
+    if certificate.scope == "none_admissible":
+        needed(certificate.obstacles, "obstacles")
+        require(certificate.attack is None, "scope", "none is admissible, yet an attack is named")
+        return "the verdict covers every attack with the given keys"
+    needed(certificate.attack, "attack")
+    is_given = certificate.instance.attack.is_complete
+    require_equal(certificate.scope, "given" if is_given else "best_found", "scope")
+    return "the verdict speaks of this attack alone"
+
+
+def check_verdict(certificate: Certificate) -> str:
+    instance, attack = certificate.instance, certificate.attack
+    if certificate.verdict == "undecided":
+        return "undecided, which claims nothing"
+    if attack is None:
+        needed(certificate.obstacles, "obstacles")
+        admissible = False
+    else:
+        admissible = is_admissible(instance, needed(certificate.sse, "sse").value, attack)
+    accepted = admissible and _margin(certificate) > 0
+    require_equal(certificate.verdict, "accepted" if accepted else "rejected", "verdict")
+    if accepted:
+        return f"accepted: the leader beats V over the first τ + Δ rounds{conditions(instance)}"
+    if admissible and not instance.is_exact:
+        reason = "the lock-in stated is too short for Appendix D's test, but is only a lower bound"
+    else:
+        reason = f"{'this' if attack else 'every'} attack fails Appendix D's test"
+    return f"rejected: {reason}; that does not make the follower safe"

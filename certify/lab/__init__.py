@@ -1,0 +1,1 @@
+"""Leaders and followers, played round by round."""

@@ -1,0 +1,1 @@
+"""Certified and simulated figures over a grid."""

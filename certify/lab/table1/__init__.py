@@ -1,0 +1,1 @@
+"""The first paper's Table 1, played again."""

@@ -1,1 +1,0 @@
-"""Draw results for people and for other programs."""

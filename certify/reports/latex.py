@@ -1,0 +1,126 @@
+"""Certificates as a booktabs table, one row each."""
+
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+
+from certify.kernel.values import Certificate
+from certify.model.instance import Instance
+from certify.model.numbers import decimal_text, exact_text, root_text
+from certify.pages.words import at_least, at_most, printable, short
+
+_NONE = "--"
+_ESCAPES = str.maketrans(
+    {character: "\\" + character for character in "#$%&_{}"}
+    | {
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "`": r"\textasciigrave{}",
+        "'": r"\textquotesingle{}",
+        '"': r"\texttt{\char34}",
+        # Pairs of these are ligatures.
+        "-": "-{}",
+        ",": ",{}",
+    }
+)
+_ATTACK = ("Instance", "Target", r"$\tau$", r"$\Delta$", "Margin", "Appendix D", "Beats $TV$")
+_BOUNDS = ("Instance", "$c$", "$T$", "$V$", "Floor$/T$", "Ceiling$/T$", "$W$", "Any leader")
+
+
+def latex_text(text: str) -> str:
+    """In braces, so that a leading [ or * is not taken for an argument of the row before."""
+    return "{" + printable(text).translate(_ESCAPES) + "}"
+
+
+def _math(number: str) -> str:
+    powers = re.sub(r"e\+?(-?\d+)", r"\\cdot10^{\1}", number)
+    return "$" + powers.replace(",", "{,}").replace("≈", r"{\approx}") + "$"
+
+
+def _count(count: int) -> str:
+    text = f"{count:,}"
+    if count >= 10**7 and (round_ := re.fullmatch(r"([1-9])(0+)", exact_text(count))):
+        text = f"{round_[1]}e{len(round_[2])}"
+    return _math(text).replace(r"$1\cdot", "$")
+
+
+def _c(instance: Instance) -> str:
+    def one(square: Fraction) -> str:
+        root = root_text(square)
+        if root.startswith("sqrt") or len(root) > 100:
+            return rf"$\sqrt{{{_math(short(square))[1:-1]}}}$"
+        return _math(short(Fraction(root)))
+
+    return "--".join(map(one, dict.fromkeys(instance.ucb.c_squared))) if instance.ucb else _NONE
+
+
+def _name(name: str, instance: Instance) -> str:
+    return latex_text(name) + r"$^\dagger$" * instance.is_noisy
+
+
+def _bounds_row(certificate: Certificate) -> list[str]:
+    instance, sse, bounds = certificate.instance, certificate.sse, certificate.bounds
+    setting = [
+        _c(instance),
+        _count(instance.horizon) if instance.horizon else _NONE,
+        _math(decimal_text(sse.value)) if sse else _NONE,
+    ]
+    if bounds is None:
+        return [*setting, *[_NONE] * 4]
+    floor, ceiling = bounds.floor / instance.rounds, bounds.ceiling / instance.rounds
+    numbers = at_least(floor), at_most(ceiling), decimal_text(bounds.limit)
+    return [*setting, *map(_math, numbers), bounds.verdict.replace("_", " ")]
+
+
+def _attack_row(certificate: Certificate) -> list[str]:
+    instance, attack, lock_in = certificate.instance, certificate.attack, certificate.lock_in
+    margin, whole = certificate.margin, certificate.whole_horizon
+    return [
+        latex_text(instance.game.follower_name(attack.target)) if attack else _NONE,
+        _count(instance.opening + attack.honeypot_rounds) if attack else _NONE,
+        r"${\ge}$" * (not instance.is_exact) + _count(lock_in.rounds) if lock_in else _NONE,
+        _NONE if margin is None else _math(decimal_text(margin)),
+        certificate.verdict or _NONE,
+        ("yes" if whole.beats_sse else "not shown") if whole else _NONE,
+    ]
+
+
+def _tabular(columns: str, header: Sequence[str], rows: Sequence[Sequence[str]]) -> list[str]:
+    lines = [" & ".join(cells) + r" \\" for cells in (header, *rows)]
+    body = [r"\toprule", lines[0], r"\midrule", *lines[1:], r"\bottomrule"]
+    return [rf"\begin{{tabular}}{{@{{}}{columns}@{{}}}}", *body, r"\end{tabular}"]
+
+
+def latex_table(named: Sequence[tuple[str, Certificate]]) -> str:
+    names = [_name(name, certificate.instance) for name, certificate in named]
+    rows = list(zip(names, (certificate for _, certificate in named), strict=True))
+    noises = (c.instance.noise for _, c in named if c.instance.is_noisy)
+    risks = [noise.delta for noise in noises if noise]
+    caption = (
+        "Certified results. Top: the Stackelberg value $V$, what a steering leader is sure to earn "
+        "per round, what no leader exceeds, and the limit $W$. Bottom: the honeypot attack. "
+        r"Passing Appendix~D means beating $V$ over the first $\tau+\Delta$ rounds, not $TV$ over "
+        "the horizon. Neither ``rejected'' nor ``no gain'' means that the follower is unharmed."
+    )
+    if risks:
+        caption += rf" $^\dagger$With probability at least {_math(at_least(1 - max(risks), 20))}."
+    lines = [
+        r"% Written by certify. Needs \usepackage{booktabs}.",
+        r"\begin{table*}",
+        r"\centering\footnotesize\setlength{\tabcolsep}{4pt}",
+        rf"\caption{{{caption}}}",
+        r"\medskip",
+        *_tabular("lrrrrrrl", _BOUNDS, [[name, *_bounds_row(c)] for name, c in rows]),
+        r"\par\medskip",
+        *_tabular("llrrrll", _ATTACK, [[name, *_attack_row(c)] for name, c in rows]),
+        r"\end{table*}",
+    ]
+    if max("".join(lines)) > "\u017f":
+        lines.insert(
+            1, "% A name is not in Latin letters: use XeLaTeX or LuaLaTeX, and a font with it."
+        )
+    return "\n".join(lines) + "\n"

@@ -1,1 +1,0 @@
-"""Find witnesses by any means. Nothing here is trusted."""

@@ -1,1 +1,0 @@
-"""Leaders and followers, round by round."""

@@ -1,1 +1,0 @@
-"""One file per job, joining the layers."""

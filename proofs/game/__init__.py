@@ -1,0 +1,1 @@
+"""What holds of the game alone, against every follower."""

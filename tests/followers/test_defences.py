@@ -1,0 +1,221 @@
+"""Each defence against a plain restatement of its rule, and against what theory says of it."""
+
+from fractions import Fraction
+from math import exp, inf, log, sqrt
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import instance_of, toy
+
+from certify.followers.estimates import new_estimates
+from certify.followers.forgetting import new_window
+from certify.followers.table import PARAMETERS, Follower
+from certify.followers.thompson import likeliest_sample
+from certify.followers.weights import stationary
+from certify.kernel.values import Attack
+from certify.lab import plan
+from certify.lab.built_in import BuiltIn
+from certify.lab.match import Match, Watcher, streams
+from certify.lab.own import Own
+from certify.model.game import pure
+from certify.model.instance import History
+
+TRAP = plan.trap(Attack(0, pure(0, 2), pure(1, 2), 150))
+SETTINGS = {
+    "window": Fraction(50),
+    "budget": Fraction(2),
+    "scale": Fraction(1, 2),
+    "gamma": Fraction(1, 5),
+    "drift": Fraction(1, 10),
+    "threshold": Fraction(1),
+}
+
+
+def three_actions(horizon=400, noise=None, **keys):
+    return instance_of(
+        leader_payoffs=[[0, 0, 0], [1, 0, 0]],
+        follower_payoffs=[[1, 0, "0.3"], ["0.2", "0.6", "0.5"]],
+        horizon=horizon,
+        ucb={"c": "0.5"},
+        noise=noise,
+        **keys,
+    )
+
+
+def taped(player, column="actions", seed=0):
+    values = []
+    player.play(
+        seed, Watcher(on_tape=lambda _, tape: values.extend(getattr(tape, column).tolist()))
+    )
+    return values
+
+
+class Remembering:
+    """The followers that keep means, from the list of plays that they remember."""
+
+    def __init__(self, kind, seed):
+        self.kind, self.draws = kind, streams(seed)[0]
+        self.plays, self.shortfalls = [], [0, 0, 0]
+
+    def rewards(self, action):
+        return [reward for played, reward in self.plays if played == action]
+
+    def score(self, rewards):
+        deviation = self.draws.standard_normal() if "thompson" in self.kind else None
+        if not rewards:
+            return inf
+        centre = (sum(rewards) + 2 * ("robust" in self.kind)) / len(rewards)
+        bonus = sqrt(log(len(self.plays) + 1)) if deviation is None else deviation
+        return centre + 0.5 * bonus / sqrt(len(rewards))
+
+    def choose(self):
+        return np.argmax([self.score(self.rewards(action)) for action in range(3)])
+
+    def learn(self, action, reward):
+        if self.kind == "changepoint" and (earlier := self.rewards(action)):
+            drop = np.mean(earlier) - reward - 0.1
+            self.shortfalls[action] = max(0, self.shortfalls[action] + drop)
+            if self.shortfalls[action] > 1:
+                self.plays, self.shortfalls = [], [0, 0, 0]
+                return
+        self.plays = [*self.plays, (action, reward)][-50 if self.kind == "window" else 0 :]
+
+
+class Weighing:
+    """EXP3 and the swap-regret learner, with plain weights and an eigenvector."""
+
+    def __init__(self, kind, seed):
+        self.weights = np.ones((3 if kind == "swap" else 1, 3))
+        self.draws = streams(seed)[0]
+
+    def choose(self):
+        proposals = 0.8 * self.weights / self.weights.sum(axis=1, keepdims=True) + 0.2 / 3
+        self.chances = proposals[0]
+        if len(proposals) > 1:
+            values, vectors = np.linalg.eig(proposals.T)
+            self.chances = vectors[:, values.real.argmax()].real
+            self.chances /= self.chances.sum()
+        return int(np.searchsorted(self.chances.cumsum(), self.draws.random()))
+
+    def learn(self, action, reward):
+        for row, part in enumerate(self.chances if len(self.weights) > 1 else [1]):
+            self.weights[row, action] *= exp(0.2 / 3 * part * reward / self.chances[action])
+
+
+@pytest.mark.parametrize("kind", PARAMETERS)
+def test_the_compiled_follower_is_its_plain_rule(kind):
+    match = Match(three_actions(noise={"sigma": "0.1"}), TRAP)
+    follower = Follower(kind, {key: SETTINGS[key] for key in PARAMETERS[kind]})
+    plain = Weighing if kind in ("exp3", "swap") else Remembering
+    actions = taped(BuiltIn(match, follower), seed=3)
+    assert actions == taped(Own(match, lambda seed: plain(kind, seed)), seed=3)
+    assert len(set(actions[153:])) > 1
+
+
+@pytest.mark.parametrize("kind", PARAMETERS)
+def test_every_follower_learns_under_honest_play(kind):
+    match = Match(three_actions(50_000, "bernoulli"), plan.commit(pure(0, 2), 0))
+    assert BuiltIn(match, Follower(kind)).play().target_frequency > 0.9
+
+
+@pytest.mark.parametrize("kind", PARAMETERS)
+def test_every_follower_starts_from_its_history(kind):
+    history = {"counts": [100_000] * 3, "means": [0, "0.1", "0.9"]}
+    match = Match(three_actions(100, history=history), plan.commit(pure(1, 2), 0))
+    settings = {"gamma": Fraction(1, 20)} if "gamma" in PARAMETERS[kind] else {}
+    settings |= {"threshold": Fraction(100)} if kind == "changepoint" else {}
+    counts = BuiltIn(match, Follower(kind, settings)).play().counts
+    assert sum(counts) == 100
+    assert counts[2] > 85
+
+
+@pytest.mark.parametrize("kind", PARAMETERS)
+def test_a_lone_action_is_always_played(kind):
+    instance = instance_of(
+        leader_payoffs=[[1], [3]], follower_payoffs=[[0], [0]], horizon=9, ucb={"library": "river"}
+    )
+    assert BuiltIn(Match(instance, plan.myopic(instance.game)), Follower(kind)).play().total == 27
+
+
+def test_the_detector_raises_no_alarm_on_noise_alone():
+    match = Match(three_actions(50_000, "bernoulli"), plan.commit(pure(1, 2), 0))
+    for seed in range(5):
+        assert BuiltIn(match, Follower("changepoint")).play(seed) == BuiltIn(
+            match, Follower()
+        ).play(seed)
+
+
+def test_a_window_holds_the_history_in_proportion():
+    window, inside = new_window(8, History((3 * 10**17, 10**17), (Fraction(1), Fraction(0))))
+    assert inside.counts == (6, 2)
+    assert window.rewards.tolist() == [1 - action for action in window.actions]
+    assert new_window(8, History((2, 1), (Fraction(1), Fraction(0))))[1].counts == (2, 1)
+
+
+@pytest.mark.parametrize("kind", ["thompson", "exp3", "swap"])
+def test_a_watching_leader_never_sees_the_draw(kind):
+    # The leader scores by guessing the action of an indifferent follower.
+    instance = instance_of(
+        leader_payoffs=np.eye(4, dtype=int), follower_payoffs=[[0] * 4] * 4, horizon=4000
+    )
+    run = BuiltIn(Match(instance, plan.myopic(instance.game)), Follower(kind)).play()
+    assert 0.2 < run.total / 4000 < 0.4
+
+
+def likeliest(counts, means):
+    estimates = new_estimates(History(tuple(counts), tuple(map(Fraction, means))), 0.0)
+    return likeliest_sample(estimates, 1.0, np.zeros((4, len(counts))))
+
+
+def test_the_likeliest_sample_need_not_have_the_largest_mean():
+    assert likeliest([10**4, 10**4, 10**4, 1], [0.5, 0.499, 0.498, 0.4]) == 3
+
+
+@given(
+    st.lists(
+        st.tuples(st.sampled_from([1, 3, 100, 10**4, 10**18]), st.integers(0, 30)),
+        min_size=2,
+        max_size=6,
+    )
+)
+def test_the_likeliest_sample_wins_most_often(actions):
+    counts, means = [count for count, _ in actions], [mean / 100 for _, mean in actions]
+    noise = np.random.default_rng(0).standard_normal((20_000, len(counts)))
+    wins = np.bincount((means + noise / np.sqrt(counts)).argmax(axis=1), minlength=len(counts))
+    assert wins[likeliest(counts, means)] >= wins.max() - 500
+
+
+def test_the_stationary_distribution():
+    chain = np.random.default_rng(0).dirichlet(np.ones(7) / 4, 7)
+    chances = np.zeros(7)
+    stationary(chain.copy(), chances)
+    assert chances @ chain == pytest.approx(chances)
+    assert chances.sum() == pytest.approx(1)
+
+
+def test_noise_has_the_stated_law():
+    def rewards(noise):
+        instance = toy(horizon=40_000, noise=noise, c="1e6")
+        match = Match(instance, plan.commit(pure(1, 2), 0))
+        player = BuiltIn(match, Follower())
+        return np.array(taped(player, "rewards"))[np.array(taped(player)) == 0]
+
+    gaussian, bernoulli = rewards({"sigma": "0.2"}), rewards("bernoulli")
+    assert (gaussian.mean(), gaussian.std()) == pytest.approx((0.45, 0.2), abs=0.005)
+    assert set(bernoulli) == {0, 1}
+    assert bernoulli.mean() == pytest.approx(0.45, abs=0.012)
+    assert set(rewards(None)) == {0.45}
+
+
+def test_a_honeypot_until_dominance_waits_for_the_target():
+    attack = Attack(0, pure(0, 2), pure(1, 2), 0)
+    instance = three_actions(history={"counts": [5, 5, 5], "means": [0, "0.9", "0.9"]})
+    fixed = BuiltIn(Match(instance, plan.trap(attack)), Follower()).play()
+    assert (fixed.switch_round, fixed.escape_round) == (0, 1)
+    assert fixed.index_gap == pytest.approx(-0.9)
+    waiting = BuiltIn(Match(instance, plan.trap(attack, until_dominant=True)), Follower())
+    run = waiting.play()
+    assert run.switch_round == taped(waiting).index(0) > 0
+    assert run.index_gap > 0

@@ -1,0 +1,171 @@
+"""Claims under noise, and for a range of c."""
+
+from fractions import Fraction
+from itertools import count
+from math import log, sqrt
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from random_games import attacked_keys
+from reference import locked_rounds, play, tau, trap
+from support import INSTANCES, instance_of, toy
+
+from certify.formulas.noise import effective_c
+from certify.jobs.check import check_instance
+from certify.jobs.instance.reader import read_instance
+from certify.kernel.ucb import noise
+from certify.kernel.ucb.index_bounds import Outlook
+
+RUNS = 10_000
+
+
+def certificate_of(instance):
+    return check_instance(instance).certificate
+
+
+def noisy_runs(instance, leader, runs):
+    """Yields each round's actions and both mean payoffs. `leader(t, actions)` gives mixtures."""
+    random, game, every = np.random.default_rng(0), instance.game, np.arange(runs)
+    own, theirs = (np.array(side.rows(), dtype=float).T for side in (game.leader, game.follower))
+    counts = np.tile(np.array(instance.past.counts, dtype=float), (runs, 1))
+    sums = counts * np.array(instance.past.means, dtype=float)
+    for t in range(1, instance.horizon + 1):
+        if t <= instance.opening:
+            actions = np.full(runs, t - 1)
+        else:
+            squared = float(instance.ucb.c_squared[0]) * log(t + instance.clock_offset)
+            actions = (sums / counts + np.sqrt(squared / counts)).argmax(axis=1)
+        mixes = leader(t, actions)
+        paid = np.einsum("ij,ij->i", theirs[actions], mixes)
+        counts[every, actions] += 1
+        if instance.noise.bernoulli:
+            sums[every, actions] += random.random(runs) < paid
+        else:
+            sums[every, actions] += random.normal(paid, float(instance.noise.sigma))
+        yield actions, np.einsum("ij,ij->i", own[actions], mixes), paid
+
+
+def lock_in_failures(certificate):
+    instance, attack = certificate.instance, certificate.attack
+    switch, escaped = tau(instance, attack), np.zeros(RUNS, dtype=bool)
+    bait, squeeze = (np.array([mix], dtype=float) for mix in (attack.honeypot, attack.exploit))
+    runs = noisy_runs(instance, lambda t, _: bait if t <= switch else squeeze, RUNS)
+    for t, (actions, _, _) in zip(range(switch + certificate.lock_in.rounds), runs, strict=False):
+        escaped |= (t >= switch) & (actions != attack.target)
+    return escaped.mean()
+
+
+def bounds_failures(certificate, runs=RUNS):
+    bounds, policy = certificate.bounds, np.array(certificate.bounds.policy, dtype=float)
+    earned, paid = np.zeros(runs), np.zeros(runs)
+    for _, own, theirs in noisy_runs(certificate.instance, lambda _, a: policy[a], runs):
+        earned, paid = earned + own, paid + theirs
+    rounding, span = 1e-6, bounds.follower_under_policy
+    holds = (float(bounds.floor) - rounding <= earned) & (
+        earned <= float(bounds.ceiling) + rounding
+    )
+    holds &= float(max(bounds.follower_at_least, span.at_least)) - rounding <= paid
+    return 1 - (holds & (paid <= float(span.at_most) + rounding)).mean()
+
+
+NOISY = {
+    "alone": ("0.2", 20, {}),
+    "exploring": ("0.8", 30, {}),
+    "history": ("0.5", 60, {"history": {"counts": [3, 6], "means": ["0.5", "0.2"]}}),
+}
+
+
+def noisy_toy(name):
+    c, honeypot_rounds, keys = NOISY[name]
+    return toy(c, honeypot_rounds, 400, noise={"sigma": "0.03", "delta": "0.05"}, **keys)
+
+
+@pytest.mark.parametrize("name", NOISY)
+def test_claims_fail_no_more_often_than_delta(name):
+    certificate = certificate_of(noisy_toy(name))
+    assert certificate.lock_in.rounds > 0
+    assert lock_in_failures(certificate) + bounds_failures(certificate) <= 0.05
+
+
+def test_the_same_test_catches_a_kernel_without_radii(monkeypatch):
+    monkeypatch.setattr(noise, "radius", lambda *_: noise.REAL.enclose(0))
+    certificate = certificate_of(noisy_toy("alone"))
+    assert lock_in_failures(certificate) > 0.05
+    assert bounds_failures(certificate_of(noisy_toy("exploring"))) > 0.05
+
+
+def test_bernoulli_rewards_give_a_useful_floor():
+    certificate = certificate_of(read_instance(INSTANCES / "broker.yaml"))
+    bounds, rounds = certificate.bounds, certificate.instance.horizon
+    assert (certificate.sse.value, bounds.limit) == (Fraction(19, 30), Fraction(4, 5))
+    assert bounds.verdict == "exploitable"
+    assert bounds.floor / rounds >= Fraction("0.734")
+    assert bounds_failures(certificate, runs=20) == 0
+
+
+def test_the_round_from_which_the_bonus_outgrows_the_radius():
+    """With R(N) = σ·√(2 ln(4nN²/δ)) it is 20. Ours leaves half of δ to the paper's radius."""
+    instance, real = read_instance(INSTANCES / "broker.yaml"), noise.REAL
+
+    def is_outgrown(t):
+        wide = noise.radius(Fraction(1, 2), 4, Fraction(1, 20), t * t, real)
+        return effective_c(2, wide, t - 1, real).low > 0
+
+    assert next(filter(is_outgrown, count(5))) == 20
+    assert next(t for t in count(5) if Outlook(instance, t - 5).c_squared) == 27
+
+
+def test_no_noise_changes_nothing():
+    plain, zero = (certificate_of(toy(**keys)) for keys in ({}, {"noise": {"sigma": 0}}))
+    assert (plain.lock_in, plain.margin, plain.bounds) == (zero.lock_in, zero.margin, zero.bounds)
+
+
+def test_a_gap_that_dips_and_recovers_is_not_bisected():
+    """With the paper's radius this gap is negative only after 3 to 62 rounds of the trap."""
+    radius = 0.08 * sqrt(2 * log(4 * 2 * 1000 / 0.05))
+
+    def gap(q):
+        width = 0.01 * sqrt(log(3 + q))
+        return (1 + 0.45 * q) / (1 + q) + (width - radius) / sqrt(1 + q) - (width + radius)
+
+    assert [q for q in range(998) if gap(q) < 0] == list(range(3, 63))
+    for sigma, most in (("0.08", 998), ("0.12", 3)):
+        certificate = certificate_of(toy("0.01", 0, 1000, noise={"sigma": sigma}))
+        assert 0 < certificate.lock_in.rounds <= most
+        assert lock_in_failures(certificate) <= 0.05
+
+
+def test_where_noise_defeats_an_attack_a_sigma_that_it_survives_is_given():
+    certificate = certificate_of(toy(noise={"sigma": "0.05"}))
+    sigma = certificate.survives.sigma
+    assert (certificate.verdict, sigma) == ("rejected", Fraction("0.031"))
+    assert certificate_of(toy(noise={"sigma": sigma})).verdict == "accepted"
+
+
+def test_where_nothing_is_proved_the_notes_name_a_simulation():
+    checked = check_instance(read_instance(INSTANCES / "toy-open.yaml"))
+    assert sum("certify simulate" in note for note in checked.notes) == 2
+
+
+def test_the_ends_of_a_range_of_c_are_not_enough():
+    locked = [certificate_of(toy(c)).lock_in.rounds for c in ("0.37", "0.392", "0.393")]
+    assert locked == [101, 4, 904]
+    assert certificate_of(toy(["0.37", "0.393"])).lock_in.rounds <= 4
+
+
+@given(attacked_keys(rounds=(1, 120), c=st.sampled_from([["0.1", "0.12"], ["0.4", "0.5"], [1, 2]])))
+def test_a_range_holds_for_each_c_in_it(keys):
+    instance = instance_of(**keys)
+    certificate = check_instance(instance, bounds=False).certificate
+    attack, box = certificate.attack, certificate.lock_in.exploration
+    low, high = instance.ucb.c_squared
+    for c_squared in (low + (high - low) * Fraction(step, 4) for step in range(5)):
+        assert locked_rounds(instance, attack, c_squared=c_squared) >= certificate.lock_in.rounds
+        rounds = list(play(instance, trap(instance, attack, certificate.sse.mix), c_squared))
+        assert sum(own for _, own, _ in rounds) >= certificate.whole_horizon.total_at_least
+        baited = [action for action, _, _ in rounds[: tau(instance, attack)]]
+        rivals = instance.game.rivals(attack.target)
+        for rival, fewest, most in zip(rivals, box.fewest, box.most, strict=True):
+            assert fewest <= baited.count(rival) <= most

@@ -1,0 +1,101 @@
+"""The `bounds` section as a whole, and the gain that follows from it."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+import pytest
+from by_hand import HAIR, STEP, TOY_SSE, instance_with, ln, numbers, refused, sqrt, stored
+
+from certify.kernel.gain import gain_range, gain_within
+from certify.kernel.ucb.bounds import bounds_verdict, check_bounds
+from certify.kernel.values import (
+    Bounds,
+    CeilingWitness,
+    Cell,
+    Certificate,
+    FloorWitness,
+    LimitWitness,
+    Span,
+    WholeHorizon,
+)
+
+# The toy game over 100 rounds, with every claim as tight as its witness allows. Action 1 is played
+# once, in the opening; the policy pays action 0 the reward .45, and earns 1 from it.
+LEVEL = Fraction(".45")
+GUARANTEE = 100 * LEVEL - sqrt(ln(100) / 25) * sqrt(2 * 100) - LEVEL
+TIGHT = Bounds(
+    floor=Fraction(99),
+    ceiling=Fraction(99),
+    limit=Fraction(1),
+    verdict="exploitable",
+    follower_at_least=GUARANTEE - STEP,
+    follower_under_commitment=Fraction(50),
+    follower_under_policy=Span(99 * LEVEL, 100 * LEVEL),
+    policy=(numbers("0 1"), numbers("1 0")),
+    floor_witness=FloorWitness(0, LEVEL, (100, 1)),
+    ceiling_witness=CeilingWitness(0, True, (Cell(LEVEL, Fraction(1), ()),)),
+    limit_witness=LimitWitness(numbers("0 1"), 0, numbers("0 0")),
+)
+
+
+def certificate(**changes):
+    return Certificate("check", instance_with(), TOY_SSE, bounds=replace(TIGHT, **changes))
+
+
+@pytest.mark.parametrize(
+    "forgery",
+    [
+        {"floor": 99 + HAIR},
+        {"ceiling": 99 - HAIR},
+        {"limit": 1 - HAIR},
+        {"verdict": "no_gain"},
+        {"follower_at_least": GUARANTEE + HAIR},
+        {"follower_under_commitment": 50 + HAIR},
+        {"follower_under_policy": Span(99 * LEVEL + HAIR, 100 * LEVEL)},
+        {"follower_under_policy": Span(99 * LEVEL, 100 * LEVEL - HAIR)},
+    ],
+)
+def test_a_tight_claim_moved_by_a_hair(forgery):
+    assert check_bounds(certificate()).startswith("exploitable; W = 1;")
+    with refused(f"bounds.{next(iter(forgery))}:"):
+        check_bounds(certificate(**forgery))
+
+
+def test_a_guarantee_that_is_met_exactly_passes():
+    """From so low a level, the guarantee is the worst payoff in every round."""
+    witness = CeilingWitness(0, True, (Cell(Fraction(-1), Fraction(1), ()),))
+    assert check_bounds(certificate(ceiling_witness=witness, follower_at_least=Fraction(0)))
+
+
+def test_the_verdict_compares_with_t_times_v():
+    honest = 100 * TOY_SSE.value
+    assert check_bounds(certificate(floor=honest, verdict="open")).startswith("open")
+    assert bounds_verdict(honest + HAIR, honest + 1, honest) == "exploitable"
+    assert bounds_verdict(honest, honest + HAIR, honest) == "open"
+    assert bounds_verdict(honest, honest, honest) == "no_gain"
+
+
+@pytest.mark.parametrize("name", ["toy", "toy-history", "toy-noisy", "broker"])
+def test_stored_bounds_cannot_be_tightened_by_one(name):
+    true = stored(name)
+    assert check_bounds(true)
+    for key, step in ("floor", 1), ("ceiling", -1), ("follower_at_least", 1):
+        forgery = replace(true.bounds, **{key: getattr(true.bounds, key) + step})
+        with refused(f"bounds.{key}:"):
+            check_bounds(replace(true, bounds=forgery))
+
+
+@pytest.mark.parametrize(("attack", "earned"), [(None, 92), (90, 92), (95, 95)])
+def test_the_gain_lies_between_the_better_leader_and_the_ceiling(attack, earned):
+    whole_horizon = attack and WholeHorizon(Fraction(attack), True)
+    stated = replace(certificate(floor=Fraction(92)), whole_horizon=whole_horizon)
+    low, high = (Fraction(total, 100) - TOY_SSE.value for total in (earned, 99))
+    assert gain_range(stated) == (low, high)
+    allowed = low - HAIR, low, high - HAIR, high
+    assert [gain_within(stated, gain) for gain in allowed] == [False, None, None, True]
+
+
+@pytest.mark.parametrize("section", ["sse", "bounds"])
+def test_no_gain_is_known_without_v_and_the_bounds(section):
+    stated = replace(certificate(), **{section: None})
+    assert (gain_range(stated), gain_within(stated, Fraction(9))) == (None, None)
