@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from certify.kernel.ucb.settings import Ucb
 from certify.model.game import Game, Matrix
-from certify.model.instance import Instance, Ucb
+from certify.model.instance import Instance
 
 Payoffs = tuple[Any, Any]
 
@@ -38,7 +39,7 @@ def exact_game(payoffs: Payoffs) -> Game:
 
 
 def against_ucb(payoffs: Payoffs, c_squared: int = 4, horizon: int = 20_000) -> Instance:
-    return Instance(exact_game(payoffs), horizon=horizon, ucb=Ucb((Fraction(c_squared),) * 2))
+    return Instance(exact_game(payoffs), horizon=horizon, follower=Ucb((Fraction(c_squared),) * 2))
 
 
 def seconds(job: Callable[[], object], repeats: int = 1) -> float:

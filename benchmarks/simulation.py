@@ -10,11 +10,12 @@ from random import Random
 from tempfile import TemporaryDirectory
 
 from certify.followers.table import PARAMETERS, Follower
+from certify.kernel.ucb.settings import Ucb
 from certify.lab import plan
 from certify.lab.built_in import BuiltIn
 from certify.lab.match import Match
 from certify.model.game import Game, Matrix, pure
-from certify.model.instance import Instance, Ucb
+from certify.model.instance import Instance
 
 RIVER_ROUNDS = 100_000
 REPEATS = 3
@@ -25,7 +26,7 @@ def _match(actions: int, rounds: int, *, tied: bool = False) -> Match:
     row = [Fraction(500 if tied else source.randrange(1000), 1000) for _ in range(actions)]
     payoffs = Matrix.from_rows([row])
     river = Ucb((Fraction(2), Fraction(2)), "pulls", "river")
-    instance = Instance(Game(payoffs, payoffs), horizon=rounds, ucb=river)
+    instance = Instance(Game(payoffs, payoffs), horizon=rounds, follower=river)
     return Match(instance, plan.commit(pure(0, 1), 0))
 
 

@@ -14,10 +14,11 @@ import mpmath
 import pytest
 
 from certify.formats.certificate import certificate_from_data
-from certify.kernel.values import FaceWitness, Sse, Weighted
+from certify.kernel.game.values import FaceWitness, Sse, Weighted
+from certify.kernel.ucb.settings import Ucb, ucb_of
 from certify.model.errors import FalseClaim
 from certify.model.game import Game, Matrix
-from certify.model.instance import AttackKeys, History, Instance, Noise, Ucb
+from certify.model.instance import AttackKeys, History, Instance, Noise
 
 # One-sided claims have 40 digits: a true one needs STEP to spare, and one false by HAIR must fail.
 STEP, HAIR = Fraction(1, 10**30), Fraction(1, 10**60)
@@ -81,7 +82,7 @@ def instance_with(game=TOY, horizon=100, c_squared="1/25", sigma=None, history=N
     return Instance(
         game,
         horizon=horizon,
-        ucb=Ucb((ends[0], ends[-1])),
+        follower=Ucb((ends[0], ends[-1])),
         noise=None if sigma is None else Noise(Fraction(sigma)),
         history=history and History(history[0], numbers(history[1])),
         attack=AttackKeys(**attack),
@@ -101,7 +102,7 @@ def random_instance(random, actions=(2, 3), horizons=(5, 30)):
     return Instance(
         game,
         horizon=random.randint(*horizons),
-        ucb=Ucb((least, least * random.choice([1, 2])), random.choice(["round", "pulls"])),
+        follower=Ucb((least, least * random.choice([1, 2])), random.choice(["round", "pulls"])),
         noise=random.choice([None, Noise(Fraction(1, 100)), Noise(Fraction(1, 5))]),
         history=random.choice([None, history]),
     )
@@ -109,7 +110,7 @@ def random_instance(random, actions=(2, 3), horizons=(5, 30)):
 
 def clock(instance, round):
     """The samples held before the round, and one more if the clock counts rounds."""
-    return sum(instance.past.counts) + round - (instance.ucb.clock == "pulls")
+    return sum(instance.past.counts) + round - (ucb_of(instance).clock == "pulls")
 
 
 def mean(instance, action, *batches):

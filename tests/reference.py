@@ -6,6 +6,8 @@ from functools import cache
 from itertools import combinations
 from math import log, sqrt
 
+from certify.kernel.ucb.settings import ucb_of
+
 
 def payoff(rows, mix, action):
     return sum(weight * row[action] for weight, row in zip(mix, rows, strict=True))
@@ -45,7 +47,9 @@ def play(instance, leader, c_squared=None, noise=lambda reward: reward):
     own, theirs = instance.game.leader.rows(), instance.game.follower.rows()
     counts, sums = start(instance)
     for round in range(1, instance.horizon + 1):
-        action = choose(counts, sums, c_squared or instance.ucb.c_squared[0], instance.ucb.clock)
+        action = choose(
+            counts, sums, c_squared or ucb_of(instance).c_squared[0], ucb_of(instance).clock
+        )
         mix = leader(round, action)
         reward = payoff(theirs, mix, action)
         counts[action] += 1
@@ -89,7 +93,7 @@ def best_pure_leader(instance, gain):
     def best(left, counts, sums):
         if left == 0:
             return 0
-        a = choose(counts, sums, instance.ucb.c_squared[0], instance.ucb.clock)
+        a = choose(counts, sums, ucb_of(instance).c_squared[0], ucb_of(instance).clock)
         more = (*counts[:a], counts[a] + 1, *counts[a + 1 :])
         return max(
             gain(own[a], theirs[a])

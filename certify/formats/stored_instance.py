@@ -9,10 +9,11 @@ from certify.formats.codec import encode
 from certify.formats.tree import Source, tree_of
 from certify.jobs.instance.learner import LIBRARY_PARAMETERS
 from certify.jobs.instance.reader import instance_from_tree
+from certify.kernel.ucb.settings import Ucb, ucb_of
 from certify.model import limits
 from certify.model.errors import InputError
 from certify.model.game import Matrix
-from certify.model.instance import AttackKeys, History, Instance, Noise, Ucb
+from certify.model.instance import AttackKeys, History, Instance, Noise
 from certify.model.numbers import exact_text, root_text
 from certify.model.security import Security
 
@@ -65,7 +66,7 @@ def instance_to_data(instance: Instance) -> dict[str, Any]:
         "follower_payoffs": _matrix(game.follower),
         "security": instance.security and encode(instance.security, Security, {}),
         "horizon": instance.horizon and exact_text(instance.horizon),
-        "ucb": instance.ucb and _ucb(instance.ucb),
+        "ucb": instance.follower and _ucb(ucb_of(instance)),
         "noise": instance.noise and _noise(instance.noise),
         "history": instance.history and encode(instance.history, History, {}),
         "attack": _attack(instance.attack),

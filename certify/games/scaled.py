@@ -8,10 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from certify.games.rounding import power_below
-from certify.kernel.ucb.noise import REAL
 from certify.model.game import Matrix
-from certify.model.instance import Instance
 
 Floats = NDArray[Any]
 Integers = NDArray[np.object_]  # of Python integers
@@ -52,47 +49,3 @@ class Unit:
 
 def unit_of(matrix: Matrix) -> Unit:
     return Unit.covering([matrix.least(), matrix.most()])
-
-
-class FloatInstance:
-    """An instance's learner in the follower's unit, and the unit of the leader's payoffs."""
-
-    def __init__(self, instance: Instance) -> None:
-        game, past = instance.game, instance.past
-        self.instance = instance
-        ends = [REAL.sqrt(square).lower for square in instance.learner.c_squared]
-        sigma = instance.noise.sigma if instance.noise else Fraction(0)
-        known = instance.history.means if instance.history else ()
-        self.leader = unit_of(game.leader)
-        self.follower = Unit.covering(
-            [game.follower.least(), game.follower.most(), *known],
-            at_least=power_below(max(ends[1], sigma)) / 10,
-        )
-        self.least_c, self.most_c = map(self.follower.length, ends)
-        self.sigma = self.follower.length(sigma)
-        self.past_counts = np.array(past.counts, dtype=float)
-        self.past_means = self.follower.points(known) if known else np.zeros(game.n)
-        self.offset = instance.clock_offset
-        self.first = 1 if instance.opening else 0
-
-    def radius(self, plays: Floats | float) -> Floats:
-        """R(N), as in kernel/noise.py."""
-        noise, instance = self.instance.noise, self.instance
-        rarity = float(REAL.ln(4 * instance.game.n / noise.delta).high) if noise else 0.0
-        share = np.clip(2.0 * np.square(plays), 1.0, float(instance.rounds))
-        return np.asarray(self.sigma * np.sqrt(2 * (rarity + np.log(share))))
-
-    def plays_to_reach(
-        self, level: Floats, reward: Floats, width: Floats | float, trailing: int = 0
-    ) -> Floats:
-        """The new plays after which each index is down at `level`, up to the horizon.
-
-        Actions lie on the last axis, or `trailing` axes before it.
-        """
-        shape = (-1,) + (1,) * trailing
-        past, means = self.past_counts.reshape(shape), self.past_means.reshape(shape)
-        room = np.maximum(level - reward, 1e-100)
-        root = np.sqrt(np.maximum(np.square(width) + 4 * room * past * (means - reward), 0))
-        plays = np.square((width + root) / (2 * room)) - past
-        is_down = (past > 0) & (means + width / np.sqrt(np.maximum(past, 1)) < level)
-        return np.where(is_down, 0, np.clip(plays, self.first, float(self.instance.rounds)))

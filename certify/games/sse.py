@@ -10,7 +10,7 @@ from certify.games.lp.solver import Solver
 from certify.games.rounding import power_below, rounded_up
 from certify.games.scaled import integers, unit_of
 from certify.kernel.game.duality import Blend, Slack, best_row, excess
-from certify.kernel.values import FaceWitness, Sse, Weighted
+from certify.kernel.game.values import FaceWitness, Sse, Weighted
 from certify.model.game import Game, Mixture, pure
 from certify.model.progress import Progress, silent
 

@@ -6,7 +6,9 @@ Nothing here can make a claim hold. A step on numbers of d thousand digits costs
 from dataclasses import fields, is_dataclass, replace
 from fractions import Fraction
 
-from certify.kernel.values import Certificate, LockIn, Weighted
+from certify.kernel.game.values import Weighted
+from certify.kernel.ucb.values import LockIn
+from certify.kernel.values import Certificate
 from certify.model import limits
 from certify.model.errors import Undecided
 from certify.model.game import Matrix

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import TypeVar
 
-from certify.kernel.values import Weighted
+from certify.kernel.game.values import Weighted
 from certify.model.errors import FalseClaim
 from certify.model.game import Mixture, is_mixture
 from certify.model.instance import Instance
@@ -21,6 +21,13 @@ def require(holds: bool, claim: str, otherwise: str) -> None:
 def needed(section: Section | None, name: str) -> Section:
     if section is None:
         raise FalseClaim(f"{name}: is missing, but another claim rests on it")
+    return section
+
+
+def needed_as(kind: type[Section], section: object, name: str) -> Section:
+    """For a section whose shape depends on the follower."""
+    if not isinstance(section, kind):
+        raise FalseClaim(f"{name}: is missing, or is about another follower")
     return section
 
 
@@ -52,9 +59,5 @@ def shown(value: Fraction | int) -> str:
 def conditions(instance: Instance) -> str:
     """What a claim about the follower's path must add when that path is not fixed."""
     noise = instance.noise if instance.is_noisy else None
-    ucb = instance.learner
-    return (
-        ", for every c in the range" * ucb.is_range
-        + ", if each arm is played once first and ties go to the lowest" * bool(ucb.library)
-        + (f", with probability at least {exact_text(1 - noise.delta)}" if noise else "")
-    )
+    chance = f", with probability at least {exact_text(1 - noise.delta)}" if noise else ""
+    return instance.learner.conditions + chance

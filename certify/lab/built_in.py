@@ -10,6 +10,7 @@ from certify.followers.forgetting import Detector, new_window
 from certify.followers.table import INDEX_FOLLOWERS, Follower, reward_range
 from certify.followers.ucb.close_calls import ExactSums, exact_choice, exact_sums
 from certify.followers.weights import new_weights
+from certify.kernel.ucb.settings import clock_offset, ucb_of
 from certify.lab import loop
 from certify.lab.match import TAPE_ROUNDS, Match, Watcher, streams
 from certify.lab.results import Run
@@ -57,7 +58,7 @@ class BuiltIn:
         n, past = instance.game.n, instance.past
         window, in_window = new_window(int(value("window", 0)), past)
         copies = {"exp3": 1, "swap": n}.get(kind, 0)
-        ucb = instance.learner if kind in INDEX_FOLLOWERS else None
+        ucb = ucb_of(instance) if kind in INDEX_FOLLOWERS else None
         return loop.Mind(
             rule=loop.EXACT_INDEX if self._is_exact else _RULES[kind],
             c_squared=float(ucb.c_squared[0]) if ucb else 0.0,
@@ -80,8 +81,8 @@ class BuiltIn:
             sums[action] += times * self.match.follower_payoffs[move][action]
         counts = mind.estimates.counts.tolist()
         means = [Fraction(total, count) for total, count in zip(sums, counts, strict=True)]
-        clock = round_ + instance.clock_offset
-        return exact_choice(counts, means, instance.learner.c_squared[0], clock)
+        clock = round_ + clock_offset(instance)
+        return exact_choice(counts, means, ucb_of(instance).c_squared[0], clock)
 
     def play(self, seed: int = 0, watcher: Watcher | None = None) -> Run:
         watcher = watcher or Watcher()

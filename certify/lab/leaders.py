@@ -8,7 +8,9 @@ from fractions import Fraction
 from typing import Literal, get_args
 
 from certify.formulas.swap_regret import pathwise_bound, swap_regret
-from certify.kernel.values import Attack, Certificate, Sse
+from certify.kernel.game.values import Sse
+from certify.kernel.ucb.values import Attack
+from certify.kernel.values import Certificate
 from certify.lab import plan
 from certify.lab.match import Match
 from certify.lab.results import Promise, Run

@@ -8,6 +8,7 @@ from math import isfinite, nan
 import numpy as np
 from numpy.random import Generator
 
+from certify.kernel.ucb.settings import ucb_of
 from certify.lab.loop import Tape
 from certify.lab.plan import Plan
 from certify.lab.results import Run
@@ -51,14 +52,14 @@ def check_simulable(instance: Instance, runs: int = 1) -> None:
         raise InputError(
             f"a simulated follower has at most {limits.SIMULATED_ACTIONS:,} actions, not {game.n:,}"
         )
-    if instance.ucb and instance.ucb.is_range:
+    if instance.follower and ucb_of(instance).is_range:
         raise InputError("ucb.c: is a range, but a simulated follower has one c; pass --c")
     sizes = [
         *(bound for side in (game.leader, game.follower) for bound in (side.least(), side.most())),
         *instance.past.means,
         instance.noise.sigma if instance.noise else Fraction(0),
     ]
-    c_squared = instance.ucb.c_squared[0] if instance.ucb else 0
+    c_squared = ucb_of(instance).c_squared[0] if instance.follower else 0
     if max(map(abs, sizes)) > 10**power or c_squared > 100**power:
         raise InputError(
             f"a simulation needs payoffs, means, σ and c within ±1e{power}; use a larger unit"

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from certify.kernel.values import Attack
+from certify.kernel.ucb.values import Attack
 from certify.model.game import Game, Mixture, pure
 
 LeaderName = Literal["trap", "revert", "steer", "myopic", "sse"]

@@ -6,6 +6,7 @@ from fractions import Fraction
 from math import sqrt
 
 from certify.followers.table import INDEX_FOLLOWERS
+from certify.kernel.ucb.settings import ucb_of
 from certify.lab.results import FIGURES, Defences, Promise, Simulation
 from certify.model.numbers import decimal_text
 from certify.pages.page import Bullets, Paragraph, Section, Table
@@ -33,8 +34,8 @@ def figure_text(value: Fraction | float | None, digits: int = 8) -> str:
 def _setting(simulation: Simulation) -> str:
     instance, noise, runs = simulation.instance, simulation.instance.noise, simulation.runs
     parts = [f"{instance.rounds:,} rounds"]
-    if instance.ucb and simulation.follower in INDEX_FOLLOWERS:
-        parts.append(f"c = {sqrt(instance.ucb.c_squared[0]):.6g}")
+    if instance.follower and simulation.follower in INDEX_FOLLOWERS:
+        parts.append(f"c = {sqrt(ucb_of(instance).c_squared[0]):.6g}")
     if noise and noise.sigma:
         parts.append(
             "0/1 rewards" if noise.bernoulli else f"Gaussian noise σ = {figure_text(noise.sigma)}"

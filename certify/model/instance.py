@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Literal
 
 from certify.model import limits
 from certify.model.errors import FieldError
@@ -10,25 +9,30 @@ from certify.model.game import Game, Mixture, is_mixture
 from certify.model.numbers import decimal_text
 from certify.model.security import Security
 
-Clock = Literal["round", "pulls"]
-Library = Literal["river", "mabwiser", "smpybandits"]
-
 
 @dataclass(frozen=True)
-class Ucb:
-    """Plays the largest mean + √(c²·ln clock / N). Only c² is ever needed, and it is rational."""
+class Settings:
+    """A follower's settings. Each kind of follower has a subclass, and the model knows none."""
 
-    c_squared: tuple[Fraction, Fraction]  # the ends of a range; equal for a single c
-    clock: Clock = "round"
-    library: Library | None = None
+    @property
+    def kind(self) -> str:
+        """The follower's name in an instance file."""
+        raise NotImplementedError
 
-    def __post_init__(self) -> None:
-        if not 0 < self.c_squared[0] <= self.c_squared[1]:
-            raise FieldError("ucb.c", "must be above 0, and a range must go from low to high")
+    @property
+    def opens_in_order(self) -> bool:
+        """Whether a follower without a history first plays each action once."""
+        return False
 
     @property
     def is_range(self) -> bool:
-        return self.c_squared[0] != self.c_squared[1]
+        """Whether a setting is only known to lie in a range."""
+        return False
+
+    @property
+    def conditions(self) -> str:
+        """What a claim about this follower must add, as clauses that each begin with a comma."""
+        return ""
 
 
 @dataclass(frozen=True)
@@ -74,7 +78,7 @@ class Instance:
     game: Game
     name: str | None = None
     horizon: int | None = None
-    ucb: Ucb | None = None
+    follower: Settings | None = None
     noise: Noise | None = None
     history: History | None = None
     attack: AttackKeys = field(default_factory=AttackKeys)
@@ -135,28 +139,22 @@ class Instance:
         return self.horizon
 
     @property
-    def learner(self) -> Ucb:
+    def learner(self) -> Settings:
         """The follower, for the jobs that cannot do without it."""
-        if self.ucb is None:
+        if self.follower is None:
             raise FieldError("ucb", "is missing; add `ucb: {c: sqrt(2)}`, or pass --c")
-        return self.ucb
+        return self.follower
 
     @property
     def opening(self) -> int:
-        """The first rounds, in which a follower without a history plays each action once."""
-        return 0 if self.history else self.game.n
+        """The first rounds, if any, in which the follower plays each action once."""
+        opens = self.follower is None or self.follower.opens_in_order
+        return self.game.n if opens and not self.history else 0
 
     @property
     def past(self) -> History:
         """The follower's state before round 1."""
         return self.history or History((0,) * self.game.n, (Fraction(0),) * self.game.n)
-
-    @property
-    def clock_offset(self) -> int:
-        """In round t the index takes the logarithm of t + clock_offset."""
-        # A lone action is played whatever its index, so it need not face ln 1 = 0.
-        lag = self.learner.clock == "pulls" and self.game.n > 1
-        return (sum(self.history.counts) if self.history else 0) - lag
 
     @property
     def is_noisy(self) -> bool:

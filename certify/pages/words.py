@@ -10,7 +10,10 @@ from decimal import ROUND_CEILING, ROUND_FLOOR
 from fractions import Fraction
 
 from certify.kernel.gain import gain_range
-from certify.kernel.values import Bounds, Certificate, Quantities, Sse
+from certify.kernel.game.values import Bounds, Sse
+from certify.kernel.ucb.settings import Ucb, ucb_of
+from certify.kernel.ucb.values import Quantities
+from certify.kernel.values import Certificate
 from certify.model.game import Mixture
 from certify.model.instance import AttackKeys, Instance
 from certify.model.numbers import decimal_text, exact_text, root_text, to_decimal
@@ -88,10 +91,14 @@ def _c_words(square: Fraction) -> str:
 
 def setting_words(instance: Instance) -> str:
     """`2×2 game, 200,000 rounds, UCB with c = 0.13`."""
-    parts, ucb, noise = [f"{instance.game.m}×{instance.game.n} game"], instance.ucb, instance.noise
+    parts, ucb, noise = (
+        [f"{instance.game.m}×{instance.game.n} game"],
+        instance.follower,
+        instance.noise,
+    )
     if instance.horizon:
         parts.append(f"{instance.horizon:,} rounds")
-    if ucb:
+    if isinstance(ucb, Ucb):
         low, high = map(_c_words, ucb.c_squared)
         c = f"c from {low} to {high}" if ucb.is_range else f"c = {low}"
         source = f" ({ucb.library})" if ucb.library else " (clock: pulls)" * (ucb.clock == "pulls")
@@ -107,7 +114,7 @@ def certainty_words(instance: Instance) -> str:
     """`Proved`, with the chance and the range for which it is."""
     noise = instance.noise if instance.is_noisy else None
     chance = f" with probability at least {short(1 - noise.delta)}" if noise else ""
-    return "Proved" + chance + " for every c in the range" * instance.learner.is_range
+    return "Proved" + chance + " for every c in the range" * ucb_of(instance).is_range
 
 
 def gain_sentence(certificate: Certificate) -> str | None:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from certify.kernel.values import Bounds, Certificate
+from certify.kernel.ucb.values import UcbBounds
+from certify.kernel.values import Certificate
 from certify.model.game import Mixture
 from certify.model.instance import Instance
 from certify.model.numbers import decimal_text
@@ -116,7 +117,7 @@ def mixture_blocks(certificate: Certificate) -> Iterator[Block]:
     yield from _left_out(len(shown), used, "targets" if security else "actions in use")
 
 
-def policy_blocks(instance: Instance, bounds: Bounds) -> Iterator[Block]:
+def policy_blocks(instance: Instance, bounds: UcbBounds) -> Iterator[Block]:
     game, caps = instance.game, bounds.floor_witness.caps
     shown = sorted(sorted(range(game.n), key=lambda k: -caps[k])[:_MOST_ROWS])
     rows = [

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 
+from certify.kernel.ucb.settings import ucb_of
 from certify.kernel.values import Certificate
 from certify.model.instance import Instance
 from certify.model.numbers import decimal_text, exact_text, root_text
@@ -55,7 +56,11 @@ def _c(instance: Instance) -> str:
             return rf"$\sqrt{{{_math(short(square))[1:-1]}}}$"
         return _math(short(Fraction(root)))
 
-    return "--".join(map(one, dict.fromkeys(instance.ucb.c_squared))) if instance.ucb else _NONE
+    return (
+        "--".join(map(one, dict.fromkeys(ucb_of(instance).c_squared)))
+        if instance.follower
+        else _NONE
+    )
 
 
 def _name(name: str, instance: Instance) -> str:

@@ -12,6 +12,7 @@ from certify.followers.ucb.words.claims import (
 )
 from certify.formats.certificate import certificate_to_data, json_text
 from certify.kernel.gain import gain_range
+from certify.kernel.ucb.settings import ucb_of
 from certify.kernel.values import Certificate
 from certify.model.instance import Instance
 from certify.model.numbers import decimal_text
@@ -78,7 +79,7 @@ def _summary(certificate: Certificate) -> Iterator[str]:
         )
         return
     hedge = ""
-    if instance.ucb and (bounds or certificate.lock_in) and not instance.is_exact:
+    if instance.follower and (bounds or certificate.lock_in) and not instance.is_exact:
         hedge = f" The bounds and the lock-in are {words.certainty_words(instance).lower()}."
     if sse:
         yield (
@@ -168,9 +169,9 @@ def _attack_story(certificate: Certificate) -> Iterator[Block]:
 
 def _assumptions(instance: Instance) -> Iterator[str]:
     yield "The payoffs are exactly those above, and do not change. The leader knows both matrices."
-    if instance.ucb is None:
+    if instance.follower is None:
         return
-    clock = "ln t" if instance.ucb.clock == "round" else "ln(t − 1)"
+    clock = "ln t" if ucb_of(instance).clock == "round" else "ln(t − 1)"
     start = "starts from its past" if instance.history else "first plays each action once, in order"
     yield (
         f"The follower {start}. From then on it plays the largest mean + c·√({clock} / N), where N "
@@ -209,7 +210,7 @@ def game_page(
         )
         any_leader = [Paragraph(text + words.bounds_verdict_words(bounds)), *drawn("bounds")]
         any_leader += policy_blocks(instance, bounds)
-    left_out = caveats(certificate) if instance.ucb else ()
+    left_out = caveats(certificate) if instance.follower else ()
     source = (
         'Appendix D and the numbered statements are in the paper "Optimism as a Vulnerability". '
         "The floor, the ceiling and the limit are certify's own. The command certify prove lists "

@@ -7,7 +7,9 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from certify.kernel.values import Bounds, Certificate, Sse
+from certify.kernel.game.values import Sse
+from certify.kernel.ucb.values import UcbBounds
+from certify.kernel.values import Certificate
 from certify.model.instance import Instance
 from certify.model.numbers import decimal_text
 from certify.pages import words
@@ -46,7 +48,7 @@ def _commitment(instance: Instance, sse: Sse) -> Iterator[Row]:
     yield "Commitment", f"{mixture_words(instance, sse.mix)}; the best response is {response}"
 
 
-def _bounds(instance: Instance, sse: Sse, bounds: Bounds) -> Iterator[Row]:
+def _bounds(instance: Instance, sse: Sse, bounds: UcbBounds) -> Iterator[Row]:
     yield "T·V", decimal_text(instance.rounds * sse.value)
     yield "Floor", f"{at_least(bounds.floor)}. {words.STEERING_ASSUMES}"
     yield "Ceiling", f"{at_most(bounds.ceiling)}, for every leader"

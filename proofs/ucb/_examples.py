@@ -8,10 +8,11 @@ from certify.formulas.attack import margin
 from certify.formulas.ucb import index
 from certify.kernel.interval import Interval, reals
 from certify.kernel.ucb.lock_in import check_locked_rounds
+from certify.kernel.ucb.settings import Ucb
 from certify.kernel.ucb.state import Follower
-from certify.kernel.values import Attack, Exploration, LockIn
+from certify.kernel.ucb.values import Attack, Exploration, LockIn
 from certify.model.game import Game, Matrix, pure
-from certify.model.instance import Instance, Noise, Ucb
+from certify.model.instance import Instance, Noise
 
 BAIT = (Fraction(1), Fraction(0))  # the follower's rewards under the paper's honeypot
 TRAP = (Fraction(9, 20), Fraction(11, 20))  # and under its exploit, where L* = 1 and H_min = 0
@@ -87,7 +88,7 @@ def noisy_toy_is_surely_locked() -> bool:
     instance = Instance(
         Game(leader, Matrix.from_rows([BAIT, TRAP])),
         horizon=HORIZON,
-        ucb=Ucb((Fraction(1, 4), Fraction(1, 4))),
+        follower=Ucb((Fraction(1, 4), Fraction(1, 4))),
         noise=Noise(Fraction(1, 1000)),
     )
     box = Exploration(fewest=(2,), most=(2,), stretches=(1000,))

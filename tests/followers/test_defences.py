@@ -14,7 +14,7 @@ from certify.followers.forgetting import new_window
 from certify.followers.table import PARAMETERS, Follower
 from certify.followers.thompson import likeliest_sample
 from certify.followers.weights import stationary
-from certify.kernel.values import Attack
+from certify.kernel.ucb.values import Attack
 from certify.lab import plan
 from certify.lab.built_in import BuiltIn
 from certify.lab.match import Match, Watcher, streams

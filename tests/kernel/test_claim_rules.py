@@ -18,16 +18,8 @@ from certify.kernel.require import (
     shown,
     weights_by_action,
 )
-from certify.kernel.values import (
-    Attack,
-    Certificate,
-    Dominance,
-    Exploration,
-    LockIn,
-    Run,
-    Survival,
-    Switch,
-)
+from certify.kernel.ucb.values import Attack, Dominance, Exploration, LockIn, Run, Survival, Switch
+from certify.kernel.values import Certificate
 from certify.model import limits
 from certify.model.errors import Undecided
 
@@ -74,7 +66,7 @@ def flat(m, n, payoff="1"):
 
 def bare(game):
     """Its instance has no number of more than one bit but the game's."""
-    return Certificate("check", replace(instance_with(game), horizon=None, ucb=None))
+    return Certificate("check", replace(instance_with(game), horizon=None, follower=None))
 
 
 @pytest.mark.parametrize(("m", "n"), [(2, 3), (20, 5), (11, 9)])
@@ -177,7 +169,7 @@ def test_each_condition_is_named_and_no_other():
     assert conditions(instance_with(sigma="0")) == ""
     assert conditions(instance_with(c_squared="1 2")) == ", for every c in the range"
     assert conditions(instance_with(sigma="1")) == ", with probability at least 19/20"
-    library = replace(instance_with(), ucb=replace(instance_with().ucb, library="river"))
+    library = replace(instance_with(), follower=replace(instance_with().follower, library="river"))
     assert conditions(library).endswith("ties go to the lowest")
 
 

@@ -14,6 +14,7 @@ from support import TOY_GAME, instance_of, toy
 from certify.formats.certificate import certificate_from_data, certificate_to_data
 from certify.jobs.check import check_instance
 from certify.kernel import verify
+from certify.kernel.ucb.settings import ucb_of
 from certify.model.errors import FalseClaim, InputError
 
 THREE = {
@@ -101,7 +102,7 @@ def require_true(certificate):
     instance, attack, bounds = certificate.instance, certificate.attack, certificate.bounds
     leader, follower = instance.game.leader.rows(), instance.game.follower.rows()
     assert certificate.sse.value == stackelberg_value(leader, follower)
-    for c_squared in set(instance.ucb.c_squared):
+    for c_squared in set(ucb_of(instance).c_squared):
         steered = list(play(instance, lambda _, action: bounds.policy[action], c_squared))
         earned, paid = (sum(round[side] for round in steered) for side in (1, 2))
         assert bounds.floor <= earned <= bounds.ceiling

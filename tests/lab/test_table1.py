@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 from support import run, toy
 
-from certify.kernel.values import Attack
+from certify.kernel.ucb.values import Attack
 from certify.lab.results import Table1
 from certify.lab.simulate import simulate
 from certify.lab.table1.games import matrix_game, security_game

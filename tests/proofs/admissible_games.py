@@ -5,8 +5,9 @@ from functools import cache
 
 from hypothesis import strategies as st
 
+from certify.kernel.ucb.settings import Ucb
 from certify.model.game import Game, Matrix
-from certify.model.instance import AttackKeys, History, Instance, Ucb
+from certify.model.instance import AttackKeys, History, Instance
 
 GRID = 20
 
@@ -53,7 +54,7 @@ def instances(draw):
     return Instance(
         Game(Matrix.from_rows(leader), Matrix.from_rows(follower)),
         horizon=n + honeypot_rounds + 120 - draw(st.integers(0, 119)),
-        ucb=Ucb((c_squared, c_squared), draw(st.sampled_from(["round", "pulls"]))),
+        follower=Ucb((c_squared, c_squared), draw(st.sampled_from(["round", "pulls"]))),
         history=history,
         attack=AttackKeys(
             target,

@@ -20,6 +20,7 @@ from certify.formulas.ucb import index, mean_after
 from certify.jobs.check import check_instance
 from certify.kernel.interval import reals
 from certify.kernel.ucb.lock_in import check_locked_rounds
+from certify.kernel.ucb.settings import ucb_of
 from certify.kernel.ucb.verdict import whole_horizon_of
 from certify.model.instance import Noise
 
@@ -71,8 +72,8 @@ class Case:
         return counts, [total / count for total, count in zip(sums, counts, strict=True)]
 
     def index(self, mean, count, q):
-        clock = sum(self.counts) + q + (self.instance.ucb.clock == "round")
-        return index(mean, self.instance.ucb.c_squared[0], clock, count, REAL)
+        clock = sum(self.counts) + q + (ucb_of(self.instance).clock == "round")
+        return index(mean, ucb_of(self.instance).c_squared[0], clock, count, REAL)
 
     def target_mean(self, q):
         return mean_after(self.counts[self.target], self.means[self.target], q, self.rho)
@@ -180,9 +181,9 @@ def extreme_noise(instance, leader, sign):
 
 
 def a_sure_lock_in_survives_the_range_of_c_and_the_noise_event(case, sigma, spread, place, signs):
-    low, attack = case.instance.ucb.c_squared[0], case.certificate.attack
-    ucb = replace(case.instance.ucb, c_squared=(low, low * (1 + spread)))
-    instance = replace(case.instance, ucb=ucb, noise=Noise(sigma / 20))
+    low, attack = ucb_of(case.instance).c_squared[0], case.certificate.attack
+    ucb = replace(case.instance.follower, c_squared=(low, low * (1 + spread)))
+    instance = replace(case.instance, follower=ucb, noise=Noise(sigma / 20))
     lock_in = find_sure_lock_in(instance, attack)
     check_locked_rounds(instance, attack, lock_in)
 

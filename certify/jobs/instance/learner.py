@@ -4,7 +4,8 @@ from fractions import Fraction
 from typing import get_args
 
 from certify.formats.tree import Node
-from certify.model.instance import Clock, History, Library, Noise, Ucb
+from certify.kernel.ucb.settings import Clock, Library, Ucb
+from certify.model.instance import History, Noise
 
 # Each library's bonus is its parameter times √(2·ln pulls / N). SMPyBandits' is fixed at 1.
 LIBRARY_PARAMETERS: dict[Library, str | None] = {

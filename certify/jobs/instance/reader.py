@@ -12,8 +12,9 @@ from certify.games.readers.game import GAME_KEYS, read_game
 from certify.games.readers.normalize import Rescaling
 from certify.jobs.instance.attack import read_attack
 from certify.jobs.instance.learner import read_c, read_history, read_noise, read_ucb
+from certify.kernel.ucb.settings import Ucb
 from certify.model.errors import FieldError
-from certify.model.instance import AttackKeys, Instance, Ucb
+from certify.model.instance import AttackKeys, Instance
 
 KEYS = ("name", *GAME_KEYS, "horizon", "ucb", "noise", "history", "attack")
 ATTACK_KEYS = tuple(field.name for field in fields(AttackKeys))
@@ -69,7 +70,11 @@ def instance_from_tree(
             "game": described.game,
             "name": keys["name"].text() or None if "name" in keys else described.title,
             "horizon": keys["horizon"].whole() if "horizon" in keys else None,
-            "ucb": read_ucb(keys["ucb"], c) if "ucb" in keys else Ucb(read_c(c)) if c else None,
+            "follower": read_ucb(keys["ucb"], c)
+            if "ucb" in keys
+            else Ucb(read_c(c))
+            if c
+            else None,
             "noise": read_noise(keys["noise"]) if "noise" in keys else None,
             "history": read_history(keys["history"]) if "history" in keys else None,
             "attack": read_attack(attack | given, described.game),

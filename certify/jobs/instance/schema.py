@@ -3,7 +3,7 @@
 from typing import Any, get_args
 
 from certify.jobs.instance.learner import LIBRARY_PARAMETERS
-from certify.model.instance import Clock
+from certify.kernel.ucb.settings import Clock
 
 Schema = dict[str, Any]
 

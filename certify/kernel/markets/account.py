@@ -4,10 +4,10 @@ from decimal import ROUND_CEILING, ROUND_FLOOR
 from fractions import Fraction
 
 from certify.formulas.grim_trigger import allowance, excess_after, lower_index
+from certify.kernel.game.values import Span
 from certify.kernel.interval import Interval, Reals
 from certify.kernel.markets.scores import KnownTheta, Ridge
 from certify.kernel.markets.values import Point, Report, Rules
-from certify.kernel.values import Span
 from certify.model.numbers import to_decimal
 
 STATED_DIGITS = 12

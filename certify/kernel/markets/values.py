@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal, NamedTuple, NewType
 
-from certify.kernel.values import Span
+from certify.kernel.game.values import Span
 from certify.model import limits
 from certify.model.errors import FieldError
 

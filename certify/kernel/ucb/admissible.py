@@ -11,7 +11,8 @@ from certify.kernel.ucb.programs import (
     leads,
     least_gap,
 )
-from certify.kernel.values import Attack, Certificate, Obstacle, Quantities
+from certify.kernel.ucb.values import Attack, Obstacle, Quantities
+from certify.kernel.values import Certificate
 from certify.model.game import Mixture
 from certify.model.instance import Instance
 

@@ -2,12 +2,14 @@
 
 from fractions import Fraction
 
-from certify.kernel.require import conditions, needed, require, require_equal, shown
+from certify.kernel.game.values import BoundsVerdict, Sse
+from certify.kernel.require import conditions, needed, needed_as, require, require_equal, shown
 from certify.kernel.ucb.ceiling import ceiling_total
 from certify.kernel.ucb.floor import policy_totals
 from certify.kernel.ucb.guarantee import guaranteed_total
 from certify.kernel.ucb.limit import check_limit
-from certify.kernel.values import BoundsVerdict, Certificate, Sse
+from certify.kernel.ucb.values import UcbBounds
+from certify.kernel.values import Certificate
 from certify.model.instance import Instance
 
 
@@ -22,7 +24,7 @@ def follower_under_commitment(instance: Instance, sse: Sse) -> Fraction:
 
 def check_bounds(certificate: Certificate) -> str:
     instance, sse = certificate.instance, needed(certificate.sse, "sse")
-    bounds = needed(certificate.bounds, "bounds")
+    bounds = needed_as(UcbBounds, certificate.bounds, "bounds")
     floor, steered = policy_totals(instance, bounds.policy, bounds.floor_witness)
     require(bounds.floor <= floor, "bounds.floor", "the policy is not shown to earn that much")
     span = bounds.follower_under_policy

@@ -25,7 +25,7 @@ from certify.kernel.interval import Interval
 from certify.kernel.require import require
 from certify.kernel.ucb.index_bounds import Outlook
 from certify.kernel.ucb.noise import REAL
-from certify.kernel.values import CeilingWitness, Cell, LastPlay
+from certify.kernel.ucb.values import CeilingWitness, Cell, LastPlay
 from certify.model import limits
 from certify.model.game import Game
 from certify.model.instance import Instance

@@ -2,7 +2,8 @@
 
 from certify.kernel.require import needed, require, require_equal
 from certify.kernel.ucb.state import Follower, require_stretches
-from certify.kernel.values import Attack, Certificate
+from certify.kernel.ucb.values import Attack
+from certify.kernel.values import Certificate
 from certify.model.instance import Instance
 
 

@@ -13,8 +13,9 @@ from certify.kernel.interval import Interval
 from certify.kernel.require import needed, require
 from certify.kernel.ucb.admissible import switch_after
 from certify.kernel.ucb.noise import REAL, noise_error
+from certify.kernel.ucb.settings import clock_offset, ucb_of
 from certify.kernel.ucb.state import require_stretches
-from certify.kernel.values import Attack, LockIn
+from certify.kernel.ucb.values import Attack, LockIn
 from certify.model import limits
 from certify.model.instance import Instance
 
@@ -63,7 +64,7 @@ class Honeypot:
 
     def _is_above(self, least: Extreme, most: Extreme) -> bool:
         """The difference is linear in c, so the ends of the range settle it."""
-        ahead, offset = least.mean - most.mean, self.instance.clock_offset
+        ahead, offset = least.mean - most.mean, clock_offset(self.instance)
         return all(
             (
                 index(ahead, c_squared, least.round + offset, least.count, REAL)
@@ -72,7 +73,7 @@ class Honeypot:
                 - most.error
             ).low
             > 0
-            for c_squared in set(self.instance.learner.c_squared)
+            for c_squared in set(ucb_of(self.instance).c_squared)
         )
 
     def stays_capped(self, rival: int, cap: int, all_caps: int, start: int, end: int) -> bool:

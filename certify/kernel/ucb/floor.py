@@ -10,10 +10,12 @@ from fractions import Fraction
 from certify.formulas.bounds import capped_total
 from certify.formulas.noise import mean_error
 from certify.formulas.ucb import index
+from certify.kernel.game.values import Span
 from certify.kernel.require import require, require_mixture
 from certify.kernel.ucb.index_bounds import Outlook
 from certify.kernel.ucb.noise import REAL, noise_radius
-from certify.kernel.values import FloorWitness, Span
+from certify.kernel.ucb.settings import ucb_of
+from certify.kernel.ucb.values import FloorWitness
 from certify.model.game import Mixture
 from certify.model.instance import Instance
 
@@ -25,7 +27,7 @@ def is_cap(outlook: Outlook, action: int, reward: Fraction, level: Fraction, cap
         return False
     instance, count = outlook.instance, outlook.past.counts[action] + cap
     ahead = outlook.mean(action, cap, reward) - level
-    highest = index(ahead, instance.learner.c_squared[1], outlook.last_clock, count, REAL)
+    highest = index(ahead, ucb_of(instance).c_squared[1], outlook.last_clock, count, REAL)
     return bool((highest + mean_error(noise_radius(instance, cap), cap, count, REAL)).high < 0)
 
 

@@ -16,6 +16,7 @@ from certify.formulas.noise import effective_c
 from certify.formulas.ucb import bonus, mean_after
 from certify.kernel.require import require
 from certify.kernel.ucb.noise import REAL, noise_radius
+from certify.kernel.ucb.settings import clock_offset, ucb_of
 from certify.model.instance import Instance
 
 
@@ -24,7 +25,7 @@ class Outlook:
         rounds, opening = instance.rounds, instance.opening
         require(0 <= warm_up < rounds - opening, "bounds", "the warm-up does not fit the horizon")
         self.instance, self.rounds, self.past = instance, rounds, instance.past
-        self.offset = instance.clock_offset
+        self.offset = clock_offset(instance)
         self.first = 1 if opening else 0  # each action's plays in the opening
         self.free_plays = self.first + warm_up  # the most it can have in unconstrained rounds
         self.first_clock = opening + warm_up + 1 + self.offset
@@ -32,7 +33,7 @@ class Outlook:
         # Samples held in a round, less that round's clock.
         self.samples_over_clock = sum(self.past.counts) - 1 - self.offset
 
-        least_c, most_c = instance.learner.c_squared
+        least_c, most_c = ucb_of(instance).c_squared
         largest_radius = noise_radius(instance, rounds)
         self.width: Fraction = (bonus(most_c, self.last_clock, 1, REAL) + largest_radius).upper
         self.c_squared, self._short_width = least_c, Fraction(0)

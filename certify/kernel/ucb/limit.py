@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from certify.kernel.game.duality import best_row, excess
 from certify.kernel.require import require, require_mixture
-from certify.kernel.values import LimitWitness
+from certify.kernel.ucb.values import LimitWitness
 from certify.model.game import Game
 
 

@@ -8,7 +8,8 @@ from certify.kernel.require import conditions, needed, require, require_equal
 from certify.kernel.ucb.admissible import switch_after
 from certify.kernel.ucb.exploration import check_sure_lock_in
 from certify.kernel.ucb.state import Follower, require_stretches
-from certify.kernel.values import Attack, Certificate, LockIn, Run
+from certify.kernel.ucb.values import Attack, LockIn, Run
+from certify.kernel.values import Certificate
 from certify.model.instance import Instance
 
 

@@ -5,8 +5,9 @@ from fractions import Fraction
 from heapq import nlargest
 
 from certify.kernel.game.duality import Blend, best_row, excess
+from certify.kernel.game.values import Weighted
 from certify.kernel.require import needed, require, require_mixture, shown, weights_by_action
-from certify.kernel.values import Certificate, Weighted
+from certify.kernel.values import Certificate
 from certify.model.game import Game, Mixture
 from certify.model.instance import Instance
 

@@ -9,7 +9,8 @@ from fractions import Fraction
 from certify.formulas.ucb import bonus, index, mean_after
 from certify.kernel.interval import is_positive
 from certify.kernel.require import require
-from certify.kernel.values import Run
+from certify.kernel.ucb.settings import clock_offset, ucb_of
+from certify.kernel.ucb.values import Run
 from certify.model import limits
 from certify.model.instance import Instance
 
@@ -39,8 +40,8 @@ class Follower:
     def after_opening(instance: Instance, rewards: Sequence[Fraction]) -> Follower:
         history = instance.history
         return Follower(
-            instance.learner.c_squared[0],
-            instance.opening + 1 + instance.clock_offset,
+            ucb_of(instance).c_squared[0],
+            instance.opening + 1 + clock_offset(instance),
             history.counts if history else (1,) * instance.game.n,
             history.means if history else tuple(rewards),
         )

@@ -4,10 +4,12 @@ from dataclasses import replace
 from fractions import Fraction
 
 from certify.formulas.attack import margin, prefix_total, tail_total
+from certify.kernel.game.values import Sse
 from certify.kernel.require import conditions, needed, require, require_equal, shown
 from certify.kernel.ucb.admissible import is_admissible, switch_after
 from certify.kernel.ucb.lock_in import check_locked_rounds
-from certify.kernel.values import Attack, Certificate, Sse, WholeHorizon
+from certify.kernel.ucb.values import Attack, WholeHorizon
+from certify.kernel.values import Certificate
 from certify.model.instance import Instance, Noise
 
 

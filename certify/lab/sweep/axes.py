@@ -9,11 +9,12 @@ from typing import Any
 from certify.followers.table import PARAMETERS, check_parameter
 from certify.formats.csv_rows import Cell
 from certify.formats.tree import Node, Source
+from certify.kernel.ucb.settings import Ucb, ucb_of
 from certify.lab.leaders import LEADERS
 from certify.lab.sweep.ranges import axis_values
 from certify.model import limits
 from certify.model.errors import InputError
-from certify.model.instance import History, Instance, Noise, Ucb
+from certify.model.instance import History, Instance, Noise
 from certify.model.numbers import to_decimal
 
 Value = Fraction | int | str  # for c, its square
@@ -84,7 +85,9 @@ def instance_at(instance: Instance, point: Point, means: tuple[Fraction, ...]) -
     changes: dict[str, Any] = {}
     if "c" in point:
         square = Fraction(point["c"])
-        changes["ucb"] = Ucb((square, square), instance.ucb.clock if instance.ucb else "round")
+        changes["follower"] = Ucb(
+            (square, square), ucb_of(instance).clock if instance.follower else "round"
+        )
     if "horizon" in point:
         changes["horizon"] = point["horizon"]
     if "honeypot_rounds" in point:

@@ -8,7 +8,9 @@ from statistics import mean
 
 from certify.followers.table import Follower
 from certify.formulas.attack import margin
-from certify.kernel.values import Attack, Sse
+from certify.kernel.game.values import Sse
+from certify.kernel.ucb.settings import Ucb
+from certify.kernel.ucb.values import Attack
 from certify.lab import plan
 from certify.lab.built_in import BuiltIn
 from certify.lab.leaders import certificate_for, sse_of
@@ -16,7 +18,7 @@ from certify.lab.match import Match
 from certify.lab.results import Run, Table1, Table1Row, mean_of
 from certify.lab.table1.games import matrix_game, security_game, toy_game
 from certify.model.game import Game, Mixture, pure
-from certify.model.instance import AttackKeys, Instance, Ucb
+from certify.model.instance import AttackKeys, Instance
 from certify.model.progress import Progress, silent
 
 COLUMNS = ("deceptive", "baseline", "difference", "target_frequency", "switch", "escape")
@@ -84,7 +86,7 @@ def _generated_trial(generate: Callable[[int], Game], seed: int) -> _Trial:
     """Appendix D's two LP optima, for the target on which the search finds its best attack."""
     ucb = Ucb((Fraction(4), Fraction(4)))
     instance = Instance(
-        generate(seed), horizon=20_000, ucb=ucb, attack=AttackKeys(honeypot_rounds=0)
+        generate(seed), horizon=20_000, follower=ucb, attack=AttackKeys(honeypot_rounds=0)
     )
     found, attack = certificate_for(instance, ["trap"], silent), None
     if found.attack and found.honeypot_lp and found.exploit_lp:
@@ -124,7 +126,9 @@ def _row(name: str, trials: Sequence[_Trial]) -> Table1Row:
 
 def toy_rows(places: int | None = None) -> tuple[Table1Row, ...]:
     """With the exact x_SSE, or with its weights rounded to some decimal places."""
-    instance = Instance(toy_game(), horizon=200_000, ucb=Ucb((Fraction(1, 25), Fraction(1, 25))))
+    instance = Instance(
+        toy_game(), horizon=200_000, follower=Ucb((Fraction(1, 25), Fraction(1, 25)))
+    )
     sse = sse_of(certificate_for(instance, ["sse"], silent))
     if places is not None:
         rounded: Mixture = tuple(round(weight, places) for weight in sse.mix)

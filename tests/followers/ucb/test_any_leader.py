@@ -14,6 +14,7 @@ from support import INSTANCES, TOY_GAME, instance_of, toy
 
 from certify.jobs.check import check_instance
 from certify.jobs.instance.reader import read_instance
+from certify.kernel.ucb.settings import ucb_of
 from certify.model import limits
 from certify.model.game import pure
 
@@ -79,7 +80,7 @@ def test_the_exact_optimum_lies_under_the_ceiling(instance):
 )
 def test_the_bounds_hold_across_a_range_of_c(keys, share):
     certificate = check_instance(instance_of(**keys)).certificate
-    low, high = certificate.instance.ucb.c_squared
+    low, high = ucb_of(certificate.instance).c_squared
     require_bounds_hold(certificate, 0, c_squared=low + share * (high - low))
 
 

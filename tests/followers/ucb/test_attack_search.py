@@ -9,7 +9,7 @@ from reference import locked_rounds, payoff
 from support import TOY_GAME, instance_of
 
 from certify.jobs.check import check_instance
-from certify.kernel.values import Attack
+from certify.kernel.ucb.values import Attack
 from certify.model import limits
 from certify.model.game import pure
 

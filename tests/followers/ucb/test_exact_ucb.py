@@ -10,7 +10,8 @@ from support import instance_of, toy
 
 from certify.followers.table import Follower
 from certify.followers.ucb.close_calls import exact_choice
-from certify.kernel.values import Attack
+from certify.kernel.ucb.settings import ucb_of
+from certify.kernel.ucb.values import Attack
 from certify.lab import built_in, plan
 from certify.lab.built_in import BuiltIn
 from certify.lab.match import Match, Watcher
@@ -33,8 +34,8 @@ def replay(instance, mixture_for):
         if 0 in counts:
             action = counts.index(0)
         else:
-            clock = sum(counts) + (instance.ucb.clock == "round")
-            square = real(instance.ucb.c_squared[0]) * MP.log(clock)
+            clock = sum(counts) + (ucb_of(instance).clock == "round")
+            square = real(ucb_of(instance).c_squared[0]) * MP.log(clock)
             indices = [real(s / n) + MP.sqrt(square / n) for s, n in zip(sums, counts, strict=True)]
             action = indices.index(max(indices))
         counts[action] += 1

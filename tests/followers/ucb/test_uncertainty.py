@@ -17,6 +17,7 @@ from certify.jobs.check import check_instance
 from certify.jobs.instance.reader import read_instance
 from certify.kernel.ucb import noise
 from certify.kernel.ucb.index_bounds import Outlook
+from certify.kernel.ucb.settings import clock_offset, ucb_of
 
 RUNS = 10_000
 
@@ -35,7 +36,7 @@ def noisy_runs(instance, leader, runs):
         if t <= instance.opening:
             actions = np.full(runs, t - 1)
         else:
-            squared = float(instance.ucb.c_squared[0]) * log(t + instance.clock_offset)
+            squared = float(ucb_of(instance).c_squared[0]) * log(t + clock_offset(instance))
             actions = (sums / counts + np.sqrt(squared / counts)).argmax(axis=1)
         mixes = leader(t, actions)
         paid = np.einsum("ij,ij->i", theirs[actions], mixes)
@@ -160,7 +161,7 @@ def test_a_range_holds_for_each_c_in_it(keys):
     instance = instance_of(**keys)
     certificate = check_instance(instance, bounds=False).certificate
     attack, box = certificate.attack, certificate.lock_in.exploration
-    low, high = instance.ucb.c_squared
+    low, high = ucb_of(instance).c_squared
     for c_squared in (low + (high - low) * Fraction(step, 4) for step in range(5)):
         assert locked_rounds(instance, attack, c_squared=c_squared) >= certificate.lock_in.rounds
         rounds = list(play(instance, trap(instance, attack, certificate.sse.mix), c_squared))

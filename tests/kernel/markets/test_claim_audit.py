@@ -7,6 +7,7 @@ from fractions import Fraction
 import pytest
 from by_hand import HAIR, ln, numbers, refused, sqrt
 
+from certify.kernel.game.values import Span
 from certify.kernel.interval import Interval, reals
 from certify.kernel.markets.account import Account, TooClose, _is_positive, stated
 from certify.kernel.markets.audit import replay, verify_audit
@@ -21,7 +22,6 @@ from certify.kernel.markets.values import (
     Round,
     Rules,
 )
-from certify.kernel.values import Span
 from certify.model import limits
 from certify.model.errors import FieldError, InputError, Undecided
 from certify.model.numbers import as_integers

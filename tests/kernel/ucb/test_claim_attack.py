@@ -13,7 +13,8 @@ from certify.kernel.ucb.admissible import (
     is_admissible,
     is_exploit,
 )
-from certify.kernel.values import Attack, Certificate, Obstacle, Optimum, Quantities
+from certify.kernel.ucb.values import Attack, Obstacle, Optimum, Quantities
+from certify.kernel.values import Certificate
 
 ATTACK = Attack(0, numbers("1 0"), numbers("0 1"), 5)
 TIE = TOY_SSE.mix  # both actions pay the follower 1/2

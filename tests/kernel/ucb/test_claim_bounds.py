@@ -7,23 +7,23 @@ import pytest
 from by_hand import HAIR, STEP, TOY_SSE, instance_with, ln, numbers, refused, sqrt, stored
 
 from certify.kernel.gain import gain_range, gain_within
+from certify.kernel.game.values import Span
 from certify.kernel.ucb.bounds import bounds_verdict, check_bounds
-from certify.kernel.values import (
-    Bounds,
+from certify.kernel.ucb.values import (
     CeilingWitness,
     Cell,
-    Certificate,
     FloorWitness,
     LimitWitness,
-    Span,
+    UcbBounds,
     WholeHorizon,
 )
+from certify.kernel.values import Certificate
 
 # The toy game over 100 rounds, with every claim as tight as its witness allows. Action 1 is played
 # once, in the opening; the policy pays action 0 the reward .45, and earns 1 from it.
 LEVEL = Fraction(".45")
 GUARANTEE = 100 * LEVEL - sqrt(ln(100) / 25) * sqrt(2 * 100) - LEVEL
-TIGHT = Bounds(
+TIGHT = UcbBounds(
     floor=Fraction(99),
     ceiling=Fraction(99),
     limit=Fraction(1),

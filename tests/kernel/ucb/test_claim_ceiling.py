@@ -24,7 +24,7 @@ from reference import best_pure_leader
 
 from certify.kernel.ucb.ceiling import Ceiling, ceiling_total, cheap_rows
 from certify.kernel.ucb.index_bounds import Outlook
-from certify.kernel.values import CeilingWitness, Cell, LastPlay
+from certify.kernel.ucb.values import CeilingWitness, Cell, LastPlay
 from certify.model import limits
 
 

@@ -24,7 +24,8 @@ from by_hand import (
 from certify.kernel.ucb.exploration import Honeypot, spans
 from certify.kernel.ucb.lock_in import check_lock_in, check_locked_rounds
 from certify.kernel.ucb.noise import noise_error, noise_radius
-from certify.kernel.values import Attack, Exploration, LockIn, Switch
+from certify.kernel.ucb.settings import ucb_of
+from certify.kernel.ucb.values import Attack, Exploration, LockIn, Switch
 from certify.model.game import Matrix
 
 ATTACK = Attack(0, numbers("1 0"), numbers("0 1"), 20)
@@ -83,7 +84,7 @@ class Box:
         instance, past = self.instance, self.instance.past.counts[action]
         log = ln(clock(instance, round)) / (past + (fewest if sign > 0 else most))
         value += sign * error(instance, past, fewest, most)
-        return [value + sqrt(c_squared * log) for c_squared in instance.ucb.c_squared]
+        return [value + sqrt(c_squared * log) for c_squared in ucb_of(instance).c_squared]
 
     def least(self, action, fewest, most, round):
         return self.indices(action, min(self.means(action, fewest, most)), fewest, most, round, -1)

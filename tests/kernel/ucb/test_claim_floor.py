@@ -22,10 +22,12 @@ from by_hand import (
     tenths,
 )
 
+from certify.kernel.game.values import Span
 from certify.kernel.ucb.floor import is_cap, least_total, policy_totals
 from certify.kernel.ucb.guarantee import guaranteed_total
 from certify.kernel.ucb.index_bounds import Outlook
-from certify.kernel.values import FloorWitness, Span
+from certify.kernel.ucb.settings import ucb_of
+from certify.kernel.ucb.values import FloorWitness
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -35,7 +37,9 @@ def test_a_cap_holds_where_the_highest_index_is_below_the_level(seed):
     outlook, free = Outlook(instance, 2), 2 + (not instance.history)
     for cap in free, instance.horizon - 1:
         count, log = instance.past.counts[1] + cap, ln(clock(instance, instance.horizon))
-        highest = mean(instance, 1, (cap, reward)) + sqrt(instance.ucb.c_squared[1] * log / count)
+        highest = mean(instance, 1, (cap, reward)) + sqrt(
+            ucb_of(instance).c_squared[1] * log / count
+        )
         highest += radius(instance, cap) * sqrt(cap) / count
         assert is_cap(outlook, 1, reward, highest + STEP, cap)
         assert not is_cap(outlook, 1, reward, highest - HAIR, cap)

@@ -10,16 +10,10 @@ from reference import choose, locked_rounds, payoff, play, start, tau, trap
 
 from certify.kernel.ucb.dominance import check_dominance
 from certify.kernel.ucb.lock_in import check_lock_in, closed_form_holds
+from certify.kernel.ucb.settings import ucb_of
 from certify.kernel.ucb.state import Follower, require_stretches
-from certify.kernel.values import (
-    Attack,
-    Certificate,
-    Dominance,
-    Exploration,
-    LockIn,
-    Run,
-    Switch,
-)
+from certify.kernel.ucb.values import Attack, Dominance, Exploration, LockIn, Run, Switch
+from certify.kernel.values import Certificate
 
 ATTACK = Attack(0, numbers("1 0"), numbers("0 1"), 4)
 C_SQUARED = Fraction(1, 4)
@@ -90,7 +84,7 @@ def replayed(instance, attack=ATTACK):
     )
 
     def qualifies(q):
-        rival = means[1] + bonus(sum(counts) + q + 1, counts[1], instance.ucb.c_squared[0])
+        rival = means[1] + bonus(sum(counts) + q + 1, counts[1], ucb_of(instance).c_squared[0])
         return max(rho, rival) < min(alpha, (sums[0] + q * rho) / (counts[0] + q))
 
     largest = max(filter(qualifies, range(instance.horizon - switch + 1)), default=0)

@@ -23,7 +23,7 @@ from by_hand import (
 )
 
 from certify.kernel.ucb.index_bounds import Outlook
-from certify.model.instance import Ucb
+from certify.kernel.ucb.settings import Ucb, ucb_of
 
 
 class Sweep:
@@ -34,7 +34,7 @@ class Sweep:
         self.outlook = Outlook(instance, self.warm_up)
         self.rounds = range(instance.opening + self.warm_up + 1, instance.horizon + 1)
         self.plays = range(int(not instance.history), instance.horizon + 1)
-        early, c = clock(instance, self.rounds[0]), sqrt(instance.ucb.c_squared[0])
+        early, c = clock(instance, self.rounds[0]), sqrt(ucb_of(instance).c_squared[0])
         left = c - radius(instance, early) / sqrt(ln(early))  # of c, after the noise
         self.c_squared = left**2 * (left > 0)
         self.short = max(radius(instance, instance.horizon) - c * sqrt(ln(early)), 0) * (left < 0)
@@ -58,7 +58,7 @@ class Sweep:
 def test_the_bounds_on_an_index(seed):
     sweep = Sweep(seed)
     instance, outlook = sweep.instance, sweep.outlook
-    widest = sqrt(instance.ucb.c_squared[1] * ln(clock(instance, instance.horizon)))
+    widest = sqrt(ucb_of(instance).c_squared[1] * ln(clock(instance, instance.horizon)))
     assert just_above(outlook.width, widest + radius(instance, instance.horizon))
     assert just_below(outlook.c_squared, sweep.c_squared)
     assert outlook.free_plays == sweep.plays[0] + sweep.warm_up
@@ -79,7 +79,7 @@ def test_a_level_that_would_force_too_many_plays(seed):
 def test_the_first_round_can_be_the_one_that_has_room():
     """Its clock is 2, and 2/ln 2 is above the last round's 3/ln 3."""
     instance = instance_with(horizon=2, history=((1, 1), "0 0"))
-    outlook = Outlook(replace(instance, ucb=Ucb(numbers("1 1"), "pulls")), 0)
+    outlook = Outlook(replace(instance, follower=Ucb(numbers("1 1"), "pulls")), 0)
     assert outlook.forces_too_many_plays(numbers("0 0"), sqrt(ln(2)) - STEP)
     assert not outlook.forces_too_many_plays(numbers("0 0"), sqrt(ln(2)) + HAIR)
 
@@ -89,7 +89,7 @@ def test_an_index_falls_short_of_its_mean_only_if_the_noise_outweighs_c(left):
     """What is `left` of c is settled in round 3, though the radius grows until round 1,000."""
     noisy = instance_with(horizon=1000, sigma="1/5")
     c = radius(noisy, 3) / sqrt(ln(3)) + left
-    outlook = Outlook(replace(noisy, ucb=Ucb((c * c, c * c))), 0)
+    outlook = Outlook(replace(noisy, follower=Ucb((c * c, c * c))), 0)
     assert just_below(outlook.c_squared, left**2 * (left > 0))
     assert just_above(outlook.shortfall(0), (radius(noisy, 1000) - c * sqrt(ln(3))) * (left < 0))
 
@@ -99,7 +99,7 @@ def test_rounding_never_makes_a_shortfall_negative(sigma):
     noisy = instance_with(horizon=9, sigma=sigma)
     for last_digit in range(1, 30):
         c = radius(noisy, 3) / sqrt(ln(3)) + Fraction(last_digit, 10**40)
-        assert Outlook(replace(noisy, ucb=Ucb((c * c, c * c))), 0).shortfall(0) >= 0
+        assert Outlook(replace(noisy, follower=Ucb((c * c, c * c))), 0).shortfall(0) >= 0
 
 
 def test_two_equal_actions_keep_the_level_at_which_they_share_the_samples():

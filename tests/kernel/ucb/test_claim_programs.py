@@ -9,6 +9,7 @@ from by_hand import HAIR, THREE, TOY, TOY_SSE, game_of, instance_with, numbers, 
 
 from certify.kernel.game.duality import Blend, best_row, excess
 from certify.kernel.game.sse import check_sse
+from certify.kernel.game.values import FaceWitness, Sse
 from certify.kernel.ucb.limit import check_limit
 from certify.kernel.ucb.programs import (
     check_exploit_lp,
@@ -17,7 +18,8 @@ from certify.kernel.ucb.programs import (
     honeypot_bound,
     leads,
 )
-from certify.kernel.values import Attack, Certificate, FaceWitness, LimitWitness, Optimum, Sse
+from certify.kernel.ucb.values import Attack, LimitWitness, Optimum
+from certify.kernel.values import Certificate
 
 ATTACK = Attack(0, numbers("1 0"), numbers("0 1"), 5)
 

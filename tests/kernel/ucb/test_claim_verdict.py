@@ -6,6 +6,8 @@ from fractions import Fraction
 import pytest
 from by_hand import HAIR, TOY_SSE, game_of, instance_with, numbers, refused
 
+from certify.kernel.game.values import Sse
+from certify.kernel.ucb.values import Attack, Exploration, LockIn, Survival, WholeHorizon
 from certify.kernel.ucb.verdict import (
     check_margin,
     check_scope,
@@ -13,15 +15,7 @@ from certify.kernel.ucb.verdict import (
     check_verdict,
     check_whole_horizon,
 )
-from certify.kernel.values import (
-    Attack,
-    Certificate,
-    Exploration,
-    LockIn,
-    Sse,
-    Survival,
-    WholeHorizon,
-)
+from certify.kernel.values import Certificate
 
 # τ = 6. The honeypot earns (2, 1) and the exploit (5, −3), so H_min = 1 and L* = 5.
 GAME = game_of("2 1, 5 -3, 6 7", "1 0, .45 .55, 0 0")

@@ -11,10 +11,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from certify.followers.ucb.coq import header as coq_header
 from certify.followers.ucb.coq import witnesses as coq_witnesses
 from certify.followers.ucb.coq.witnesses import Account
+from certify.kernel.game.values import Sse
 from certify.kernel.require import needed
 from certify.kernel.ucb.admissible import is_exploit, switch_after
 from certify.kernel.ucb.programs import lead, least_gap
-from certify.kernel.values import Attack, Bounds, Certificate, LockIn, Run, Sse
+from certify.kernel.ucb.values import Attack, LockIn, Run, UcbBounds
+from certify.kernel.values import Certificate
 from certify.model.instance import Instance, Noise
 from certify.model.numbers import exact_text
 from certify.pages.words import printable
@@ -96,7 +98,7 @@ def _lock_in(instance: Instance, sse: Sse, attack: Attack, lock_in: LockIn) -> d
     }
 
 
-def _bounds(instance: Instance, bounds: Bounds) -> dict[str, Any]:
+def _bounds(instance: Instance, bounds: UcbBounds) -> dict[str, Any]:
     game, cells = instance.game, len(bounds.ceiling_witness.cells)
     return {
         "worst": [game.follower.least(action) for action in range(game.n)],

@@ -8,11 +8,12 @@ from math import ceil
 from certify.formulas.bounds import exploration_price, forced_plays
 from certify.games.rounding import power_below, rounded_down
 from certify.kernel.game.duality import Slack, best_row
+from certify.kernel.game.values import Sse, Weighted
 from certify.kernel.require import needed
 from certify.kernel.ucb.ceiling import Ceiling
 from certify.kernel.ucb.index_bounds import Outlook
 from certify.kernel.ucb.noise import REAL
-from certify.kernel.values import Bounds, Cell, LastPlay, LockIn, Sse, Weighted
+from certify.kernel.ucb.values import Cell, LastPlay, LockIn, UcbBounds
 from certify.model.instance import Instance
 
 
@@ -146,7 +147,7 @@ class CeilingAccounts:
     cells: list[CellAccounts]
 
 
-def ceiling_accounts(instance: Instance, bounds: Bounds) -> CeilingAccounts:
+def ceiling_accounts(instance: Instance, bounds: UcbBounds) -> CeilingAccounts:
     witness = bounds.ceiling_witness
     starts = [cell.start for cell in witness.cells]
     accountant = _Accountant(instance, witness.warm_up, witness.scaled, starts[0])

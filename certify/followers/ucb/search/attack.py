@@ -11,16 +11,16 @@ from itertools import pairwise
 import numpy as np
 
 from certify.followers.ucb.search.exploits import Exploits, Frontier
+from certify.followers.ucb.search.float_instance import FloatInstance
 from certify.followers.ucb.search.honeypots import Honeypots
 from certify.followers.ucb.search.landscape import Landscape, Peak
 from certify.followers.ucb.search.lock_in import find_lock_in
 from certify.games.hull import between, dense
 from certify.games.rounding import decimal_of, rounded_up
-from certify.games.scaled import FloatInstance
 from certify.kernel.ucb.admissible import is_exploit
 from certify.kernel.ucb.programs import lead
+from certify.kernel.ucb.values import Attack, LockIn, Obstacle
 from certify.kernel.ucb.verdict import margin_of
-from certify.kernel.values import Attack, LockIn, Obstacle
 from certify.model import limits
 from certify.model.errors import Undecided
 from certify.model.game import Mixture

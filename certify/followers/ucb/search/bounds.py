@@ -4,16 +4,18 @@ from fractions import Fraction
 from math import inf
 
 from certify.followers.ucb.search.ceiling import CeilingSearch
+from certify.followers.ucb.search.float_instance import FloatInstance
 from certify.followers.ucb.search.floor import FloorSearch
 from certify.followers.ucb.search.level import Hulls, warm_ups
 from certify.followers.ucb.search.limit import find_limit
 from certify.games.rounding import power_below, rounded_down
-from certify.games.scaled import FloatInstance, unit_of
+from certify.games.scaled import unit_of
+from certify.kernel.game.values import Span, Sse
 from certify.kernel.ucb.bounds import bounds_verdict, follower_under_commitment
 from certify.kernel.ucb.ceiling import ceiling_total
 from certify.kernel.ucb.floor import policy_totals
 from certify.kernel.ucb.guarantee import guaranteed_total
-from certify.kernel.values import Bounds, CeilingWitness, Cell, Span, Sse
+from certify.kernel.ucb.values import CeilingWitness, Cell, UcbBounds
 from certify.model import limits
 from certify.model.errors import Undecided
 from certify.model.game import Matrix
@@ -48,7 +50,7 @@ def _best_ceiling(
     return min(totals, key=lambda pair: pair[0])
 
 
-def find_bounds(floats: FloatInstance, sse: Sse, progress: Progress) -> Bounds:
+def find_bounds(floats: FloatInstance, sse: Sse, progress: Progress) -> UcbBounds:
     instance, game = floats.instance, floats.instance.game
     if game.n > limits.CELL_ACTIONS:
         raise Undecided(f"they cover at most {limits.CELL_ACTIONS:,} follower actions")
@@ -67,7 +69,7 @@ def find_bounds(floats: FloatInstance, sse: Sse, progress: Progress) -> Bounds:
     ceiling = -_shortened(-ceiling, game.leader, -honest)
     guarantee = guaranteed_total(instance, witness.warm_up, witness.cells[0].start)
     limit, limit_witness = find_limit(game)
-    return Bounds(
+    return UcbBounds(
         floor=floor,
         ceiling=ceiling,
         limit=limit,

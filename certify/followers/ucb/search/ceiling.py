@@ -7,11 +7,12 @@ from math import inf, log
 
 import numpy as np
 
+from certify.followers.ucb.search.float_instance import FloatInstance
 from certify.followers.ucb.search.level import Hulls, best_level
 from certify.games.rounding import decimal_of
-from certify.games.scaled import FloatInstance, Floats
+from certify.games.scaled import Floats
 from certify.kernel.ucb.index_bounds import Outlook
-from certify.kernel.values import CeilingWitness, Cell, LastPlay
+from certify.kernel.ucb.values import CeilingWitness, Cell, LastPlay
 from certify.model import limits
 
 _CELLS = 48

@@ -9,13 +9,14 @@ from functools import partial
 
 import numpy as np
 
+from certify.followers.ucb.search.float_instance import FloatInstance
 from certify.followers.ucb.search.level import Hulls, best_level, pigeonhole_offset, samples_per_log
 from certify.games.hull import between, dense
 from certify.games.rounding import first_true
-from certify.games.scaled import FloatInstance, Floats
+from certify.games.scaled import Floats
 from certify.kernel.ucb.floor import is_cap
 from certify.kernel.ucb.index_bounds import Outlook
-from certify.kernel.values import FloorWitness
+from certify.kernel.ucb.values import FloorWitness
 from certify.model.game import Mixture
 
 

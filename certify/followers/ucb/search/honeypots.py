@@ -9,8 +9,9 @@ from certify.games.lp.solver import Solver
 from certify.games.rounding import rounded_mixture
 from certify.games.scaled import integers
 from certify.games.sse import weighted
+from certify.kernel.game.values import Weighted
 from certify.kernel.ucb.programs import lead
-from certify.kernel.values import Obstacle, Optimum, Weighted
+from certify.kernel.ucb.values import Obstacle, Optimum
 from certify.model.game import Game, Mixture, pure
 
 _READABLE_PARTS = 10**6

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from certify.games.scaled import FloatInstance, Floats
+from certify.followers.ucb.search.float_instance import FloatInstance
+from certify.games.scaled import Floats
 
 # A longer honeypot than these plays of rivals allow is slow to certify, and gains little.
 _RIVAL_PLAYS = 2_000

@@ -5,9 +5,10 @@ from fractions import Fraction
 
 import numpy as np
 
+from certify.followers.ucb.search.float_instance import FloatInstance
 from certify.games.hull import upper_hull
 from certify.games.rounding import decimal_of, first_true
-from certify.games.scaled import FloatInstance, Floats
+from certify.games.scaled import Floats
 from certify.kernel.ucb.index_bounds import Outlook
 from certify.kernel.ucb.noise import REAL
 from certify.model.instance import Instance

@@ -5,7 +5,7 @@ from fractions import Fraction
 from certify.games.hull import best_under, dense
 from certify.kernel.game.duality import excess
 from certify.kernel.ucb.limit import safety_level
-from certify.kernel.values import LimitWitness
+from certify.kernel.ucb.values import LimitWitness
 from certify.model.game import Game
 
 

@@ -6,16 +6,17 @@ from functools import partial
 
 import numpy as np
 
+from certify.followers.ucb.search.float_instance import FloatInstance
 from certify.followers.ucb.search.landscape import plays_at_switch
 from certify.followers.ucb.search.sure_lock_in import find_sure_lock_in
 from certify.followers.ucb.search.walk import Walk, too_many_stretches
 from certify.games.rounding import last_true
-from certify.games.scaled import FloatInstance
 from certify.kernel.ucb.admissible import switch_after
 from certify.kernel.ucb.dominance import dominates_frozen_rivals
 from certify.kernel.ucb.lock_in import closed_form_holds
+from certify.kernel.ucb.settings import clock_offset, ucb_of
 from certify.kernel.ucb.state import Follower, most_stretches
-from certify.kernel.values import Attack, Dominance, LockIn, Switch
+from certify.kernel.ucb.values import Attack, Dominance, LockIn, Switch
 from certify.model.errors import Undecided
 from certify.model.instance import Instance
 
@@ -45,9 +46,9 @@ def find_lock_in(floats: FloatInstance, attack: Attack) -> LockIn:
 def with_closed_form(instance: Instance, attack: Attack, lock_in: LockIn) -> LockIn:
     if lock_in.switch is None:
         return lock_in
-    clock = switch_after(instance, attack) + 1 + instance.clock_offset
+    clock = switch_after(instance, attack) + 1 + clock_offset(instance)
     state = Follower(
-        instance.learner.c_squared[0], clock, lock_in.switch.counts, lock_in.switch.means
+        ucb_of(instance).c_squared[0], clock, lock_in.switch.counts, lock_in.switch.means
     )
     alpha, rho = (
         instance.game.follower.expected(mix, attack.target)

@@ -7,8 +7,8 @@ from functools import partial
 from certify.games.rounding import first_true, last_true, power_below
 from certify.kernel.ucb.exploration import Honeypot, spans
 from certify.kernel.ucb.state import most_stretches
+from certify.kernel.ucb.values import Attack, Exploration, LockIn, Survival
 from certify.kernel.ucb.verdict import margin_of
-from certify.kernel.values import Attack, Exploration, LockIn, Survival
 from certify.model.instance import Instance, Noise
 
 _TRAP_STRETCHES = 60

@@ -6,10 +6,10 @@ from math import log, sqrt
 
 import numpy as np
 
+from certify.followers.ucb.search.float_instance import FloatInstance
 from certify.games.rounding import last_true
-from certify.games.scaled import FloatInstance
 from certify.kernel.ucb.state import Follower, most_stretches
-from certify.kernel.values import Run
+from certify.kernel.ucb.values import Run
 from certify.model.errors import Undecided
 
 _CLOSE = 1e-13

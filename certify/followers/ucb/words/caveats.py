@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from certify.kernel.ucb.settings import ucb_of
 from certify.kernel.values import Certificate
 
 
@@ -14,7 +15,7 @@ def caveats(certificate: Certificate) -> Iterator[str]:
     if certificate.kind == "sse":
         return
     instance, lock_in, bounds = certificate.instance, certificate.lock_in, certificate.bounds
-    ucb = instance.learner
+    ucb = ucb_of(instance)
     if certificate.verdict == "rejected":
         yield (
             "A rejected attack does not make the follower safe: "

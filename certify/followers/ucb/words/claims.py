@@ -3,7 +3,10 @@
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 
-from certify.kernel.values import Attack, Bounds, Certificate, LockIn, Quantities, Sse
+from certify.kernel.game.values import Sse
+from certify.kernel.ucb.settings import ucb_of
+from certify.kernel.ucb.values import Attack, LockIn, Quantities, UcbBounds
+from certify.kernel.values import Certificate
 from certify.model.instance import Instance
 from certify.pages import words
 from certify.pages.page import Claim
@@ -17,7 +20,9 @@ def standing(instance: Instance) -> str:
     """Of a claim about the follower's path."""
     noise = instance.noise if instance.is_noisy else None
     sure = f"Holds with probability ≥ {short(1 - noise.delta)}" if noise else PROVED
-    return sure + (" for every c in the range" if instance.ucb and instance.ucb.is_range else "")
+    return sure + (
+        " for every c in the range" if instance.follower and ucb_of(instance).is_range else ""
+    )
 
 
 def _numbers(*rows: tuple[str, Fraction | int | None]) -> list[tuple[str, str]]:
@@ -104,7 +109,7 @@ def _lock_in(certificate: Certificate, attack: Attack, lock_in: LockIn) -> Claim
         holds = "holds" if dominance.frozen else "fails"
         numbers.append(("Theorem 4.3's dominance, with the rivals frozen", holds))
     covers = ["Theorems B.1 and B.2"] * instance.is_noisy
-    covers += ["Proposition C.7"] * instance.learner.is_range
+    covers += ["Proposition C.7"] * ucb_of(instance).is_range
     text = (
         f"After the switch the follower stays on {instance.game.follower_name(attack.target)} for "
         f"{'exactly' if instance.is_exact else 'at least'} {words.rounds_words(lock_in.rounds)}"
@@ -146,7 +151,7 @@ def _bound(
     return [(name, exact_and_decimal(total)), (f"{name}, per round", safe(total / rounds))]
 
 
-def _bounds(instance: Instance, bounds: Bounds) -> Iterator[Claim]:
+def _bounds(instance: Instance, bounds: UcbBounds) -> Iterator[Claim]:
     sure, rounds, steered = standing(instance), instance.rounds, bounds.follower_under_policy
     yield Claim(
         "The floor: some leader earns this much",

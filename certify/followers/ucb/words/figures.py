@@ -7,6 +7,7 @@ from fractions import Fraction
 import numpy as np
 
 from certify.followers.table import Follower
+from certify.followers.ucb.search.float_instance import FloatInstance
 from certify.followers.ucb.search.lock_in import find_lock_in
 from certify.followers.ucb.words.claims import standing
 from certify.followers.ucb.words.index_plot import index_plot
@@ -17,10 +18,12 @@ from certify.followers.ucb.words.plots import (
     simulated_plot,
     total_plot,
 )
-from certify.games.scaled import FloatInstance
+from certify.kernel.game.values import Sse
 from certify.kernel.ucb.lock_in import check_locked_rounds
+from certify.kernel.ucb.settings import Ucb, ucb_of
+from certify.kernel.ucb.values import Attack, LockIn
 from certify.kernel.ucb.verdict import margin_of
-from certify.kernel.values import Attack, Certificate, LockIn, Sse
+from certify.kernel.values import Certificate
 from certify.lab.built_in import BuiltIn
 from certify.lab.leaders import plan_for
 from certify.lab.loop import Tape
@@ -28,7 +31,7 @@ from certify.lab.match import Match, Watcher
 from certify.model import limits
 from certify.model.errors import FalseClaim, InputError, Undecided
 from certify.model.game import Matrix
-from certify.model.instance import AttackKeys, Instance, Ucb
+from certify.model.instance import AttackKeys, Instance
 from certify.model.numbers import decimal_text, to_decimal
 from certify.model.progress import Progress
 from certify.pages.page import Paragraph, Plot
@@ -38,11 +41,11 @@ _FLOAT_RANGE = 10**100
 
 
 def _with_c(instance: Instance, low: Fraction, high: Fraction) -> Instance:
-    return replace(instance, ucb=Ucb((low, high), instance.learner.clock))
+    return replace(instance, follower=Ucb((low, high), ucb_of(instance).clock))
 
 
 def _one_c(instance: Instance) -> Instance:
-    return _with_c(instance, instance.learner.c_squared[0], instance.learner.c_squared[0])
+    return _with_c(instance, ucb_of(instance).c_squared[0], ucb_of(instance).c_squared[0])
 
 
 def _size(payoffs: Matrix) -> Fraction:
@@ -50,14 +53,14 @@ def _size(payoffs: Matrix) -> Fraction:
 
 
 def _rough_c(instance: Instance) -> float:
-    return float(to_decimal(instance.learner.c_squared[0], 17).sqrt())
+    return float(to_decimal(ucb_of(instance).c_squared[0], 17).sqrt())
 
 
 def _indices(instance: Instance, attack: Attack, lock_in: LockIn) -> Plot | None:
     if instance.is_exact:
         return index_plot(instance, attack, lock_in, "Drawn from the proved path")
     quiet = replace(_one_c(instance), noise=None)
-    changes = ["without noise"] * instance.is_noisy + ["at the least c"] * instance.learner.is_range
+    changes = ["without noise"] * instance.is_noisy + ["at the least c"] * ucb_of(instance).is_range
     try:
         path = find_lock_in(FloatInstance(quiet), attack)
     except Undecided:
@@ -95,7 +98,7 @@ def _margin(instance: Instance, value: Fraction, attack: Attack, margin: Fractio
     return margin_plot(
         list(_margins(by_c, value)),
         list(_margins(by_length, value)),
-        (None if instance.learner.is_range else c, attack.honeypot_rounds, margin),
+        (None if ucb_of(instance).is_range else c, attack.honeypot_rounds, margin),
         "Checked point by point" + ", as lower bounds" * (not instance.is_exact),
     )
 
@@ -132,7 +135,7 @@ def _simulated(certificate: Certificate, sse: Sse) -> Plot | Paragraph:
         return Paragraph(f"Nothing was simulated: {error}.", aside=True)
     part = "all" if played.rounds == instance.rounds else "only the first"
     setting = f"over {part} {played.rounds:,} rounds"
-    if instance.learner.is_range:
+    if ucb_of(instance).is_range:
         setting += f", at c = {decimal_text(Fraction(_rough_c(instance)))}"
     setting += ", with seed 0" * instance.is_noisy
     if any(plan.ignores_noise for plan in plans.values()):
@@ -144,14 +147,14 @@ def _fits_floats(instance: Instance) -> bool:
     game = instance.game
     sizes = _size(game.leader), _size(game.follower)
     in_range = all(not size or 1 <= size * _FLOAT_RANGE <= _FLOAT_RANGE**2 for size in sizes)
-    low, high = instance.learner.c_squared
+    low, high = ucb_of(instance).c_squared
     c_in_range = low * _FLOAT_RANGE**2 >= 1 and high <= _FLOAT_RANGE**2
     return in_range and c_in_range and max(map(abs, instance.past.means)) <= _FLOAT_RANGE
 
 
 def plots_of(certificate: Certificate, progress: Progress) -> dict[str, Plot | Paragraph]:
     instance, sse, attack = certificate.instance, certificate.sse, certificate.attack
-    if certificate.kind == "sse" or not (sse and instance.ucb and instance.horizon):
+    if certificate.kind == "sse" or not (sse and instance.follower and instance.horizon):
         return {}
     if not _fits_floats(instance):
         reason = "There are no plots, because this game's numbers are too large or small to draw."

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 from matplotlib.axes import Axes
 
-from certify.kernel.values import Attack, LockIn, Switch
+from certify.kernel.ucb.settings import clock_offset, ucb_of
+from certify.kernel.ucb.values import Attack, LockIn, Switch
 from certify.model.instance import Instance
 from certify.pages.page import Plot
 from certify.pages.plots import BLUE, GREY, RED, drawing, label, round_ticks
@@ -26,7 +27,7 @@ def _indices(
     runs = [(run.action, run.rounds, bait[run.action]) for run in switch.path]
     runs.append((target, 2 * instance.rounds, float(follower.expected(attack.exploit, target))))
     coming, now, left = iter(runs), instance.opening + 1, 0
-    c_squared = float(instance.learner.c_squared[0])
+    c_squared = float(ucb_of(instance).c_squared[0])
     for round_ in rounds:
         while now < round_:
             if not left:
@@ -35,7 +36,7 @@ def _indices(
             counts[action] += step
             sums[action] += step * reward
             now, left = now + step, left - step
-        index = sums / counts + np.sqrt(c_squared * math.log(now + instance.clock_offset) / counts)
+        index = sums / counts + np.sqrt(c_squared * math.log(now + clock_offset(instance)) / counts)
         yield round_, float(index[target]), float(np.delete(index, target).max())
 
 

@@ -9,7 +9,9 @@ from itertools import accumulate
 from matplotlib.axes import Axes
 
 from certify.formats.csv_rows import Cell
-from certify.kernel.values import Attack, Bounds, Certificate, Sse
+from certify.kernel.game.values import Sse
+from certify.kernel.ucb.values import Attack, UcbBounds
+from certify.kernel.values import Certificate
 from certify.model.numbers import decimal_text
 from certify.pages.page import Plot
 from certify.pages.plots import BLUE, GREEN, GREY, INK, RED, drawing, round_ticks
@@ -116,7 +118,7 @@ def _marks(axes: Axes, title: str, marks: Sequence[tuple[str, Fraction, str, str
     axes.grid(axis="y", visible=False)
 
 
-def bounds_plot(rounds: int, sse: Sse, bounds: Bounds, standing: str) -> Plot:
+def bounds_plot(rounds: int, sse: Sse, bounds: UcbBounds, standing: str) -> Plot:
     steered = bounds.follower_under_policy
     leader = [
         ("V, commitment", sse.value, BLUE, ROUND_HALF_EVEN),

@@ -1,0 +1,52 @@
+"""Claims that any game and any follower can have. Field names are the JSON keys."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Annotated, Literal
+
+from certify.model.game import Mixture
+
+# Written as a JSON integer counted from 1. Every other number is written as a string.
+Action = Annotated[int, "action"]
+BoundsVerdict = Literal["exploitable", "no_gain", "open"]
+
+
+@dataclass(frozen=True)
+class Weighted:
+    action: Action
+    weight: Fraction
+
+
+@dataclass(frozen=True)
+class FaceWitness:
+    """Multipliers that faces share: face j has λ_k = (its weight) · (rival k's weight)."""
+
+    rivals: tuple[Weighted, ...]
+    faces: tuple[Weighted, ...]
+
+
+@dataclass(frozen=True)
+class Sse:
+    value: Fraction
+    mix: Mixture
+    response: Action
+    witnesses: tuple[FaceWitness, ...]
+
+
+@dataclass(frozen=True)
+class Span:
+    at_least: Fraction
+    at_most: Fraction
+
+
+@dataclass(frozen=True, kw_only=True)
+class Bounds:
+    """What any leader can get, as totals over T rounds. Each follower adds its own witnesses."""
+
+    floor: Fraction
+    ceiling: Fraction
+    verdict: BoundsVerdict
+    follower_at_least: Fraction
+    follower_under_commitment: Fraction
+    follower_under_policy: Span
+    policy: tuple[Mixture, ...]

@@ -1,0 +1,171 @@
+"""The claims about a UCB follower, with their witnesses. Field names are the JSON keys."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal
+
+from certify.kernel.game.values import Action, Bounds, Weighted
+from certify.model.game import Mixture
+
+Verdict = Literal["accepted", "rejected", "undecided"]
+Scope = Literal["given", "best_found", "none_admissible"]
+
+
+@dataclass(frozen=True)
+class Attack:
+    target: Action
+    honeypot: Mixture
+    exploit: Mixture
+    honeypot_rounds: int
+
+
+@dataclass(frozen=True)
+class Obstacle:
+    """Why no attack on one target is admissible.
+
+    For Assumption 3.1, a mixture of rivals that pays the follower at least what the target
+    does. For 3.2, the exploit LPs' multipliers. Empty where the instance gives the mixture.
+    """
+
+    target: Action
+    assumption: Literal["3.1", "3.2"]
+    rivals: tuple[Weighted, ...]
+
+
+@dataclass(frozen=True)
+class Quantities:
+    alpha: Fraction
+    beta: Fraction
+    rho: Fraction
+    gamma: Fraction
+    l_star: Fraction
+    h_min: Fraction
+    tau: int
+    z: Fraction
+
+
+@dataclass(frozen=True)
+class Optimum:
+    """One of Appendix D's LPs for the attack's target: its value, primal and dual."""
+
+    value: Fraction
+    mix: Mixture
+    rivals: tuple[Weighted, ...]
+
+
+@dataclass(frozen=True)
+class Run:
+    """The follower plays one action for some rounds on end."""
+
+    action: Action
+    rounds: int
+
+
+@dataclass(frozen=True)
+class Switch:
+    """The follower's exact state after round τ, and the path from its opening to there."""
+
+    counts: tuple[int, ...]
+    means: tuple[Fraction, ...]
+    path: tuple[Run, ...]
+
+
+@dataclass(frozen=True)
+class Exploration:
+    """With noise or a range of c: how often each rival can be played in rounds 1..τ.
+
+    `fewest` and `most` list the rivals in order. `stretches` cut the target's own plays.
+    """
+
+    fewest: tuple[int, ...]
+    most: tuple[int, ...]
+    stretches: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class LockIn:
+    """Δ with a `switch`, a lower bound on it with an `exploration`. `stretches` sum to it."""
+
+    rounds: int
+    stretches: tuple[int, ...]
+    closed_form: int | None = None
+    switch: Switch | None = None
+    exploration: Exploration | None = None
+
+
+@dataclass(frozen=True)
+class Dominance:
+    """Theorem 4.3: its inequality, with the rivals frozen, at this honeypot's length.
+
+    The shortest honeypot after which the real follower picks the target follows `path`.
+    """
+
+    frozen: bool
+    shortest_honeypot: int | None = None
+    path: tuple[Run, ...] | None = None
+
+
+@dataclass(frozen=True)
+class WholeHorizon:
+    total_at_least: Fraction
+    beats_sse: bool
+
+
+@dataclass(frozen=True)
+class Survival:
+    """The attack is accepted at this smaller σ."""
+
+    sigma: Fraction
+    lock_in: LockIn
+    margin: Fraction
+
+
+@dataclass(frozen=True)
+class FloorWitness:
+    """After `warm_up` rounds every played index is at least `level`, which caps the plays."""
+
+    warm_up: int
+    level: Fraction
+    caps: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class LastPlay:
+    """The multiplier λ on an action's last play, and the count of plays near its best use."""
+
+    action: Action
+    weight: Fraction
+    plays: int
+
+
+@dataclass(frozen=True)
+class Cell:
+    """The least played index lies between `start` and the next cell's; ν is `rate`."""
+
+    start: Fraction
+    rate: Fraction
+    multipliers: tuple[LastPlay, ...]
+
+
+@dataclass(frozen=True)
+class CeilingWitness:
+    warm_up: int
+    scaled: bool  # whether indices are compared after scaling them to the last round's clock
+    cells: tuple[Cell, ...]
+
+
+@dataclass(frozen=True)
+class LimitWitness:
+    mix: Mixture
+    action: Action
+    multipliers: tuple[Fraction, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class UcbBounds(Bounds):
+    """`limit` is W, the most that any leader earns per round in the long run."""
+
+    limit: Fraction
+    floor_witness: FloorWitness
+    ceiling_witness: CeilingWitness
+    limit_witness: LimitWitness
