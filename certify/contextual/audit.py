@@ -17,7 +17,7 @@ from certify.pages.page import Page
 def audit_log(
     path: Path, given: Mapping[str, Node], progress: Progress = silent
 ) -> AuditCertificate:
-    """`given` holds the platform's rules, keyed by the fields of `Rules`."""
+    """`given` holds the platform's rules, keyed by the fields of `PlatformRules`."""
     rules = read_rules(given)
     try:
         return kernel.replay(open_log(path, progress), rules)

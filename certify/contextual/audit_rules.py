@@ -9,7 +9,13 @@ from typing import Any, NoReturn, get_args
 from certify.formats.certificate import FORMAT, certificate_body
 from certify.formats.codec import decode, encode
 from certify.formats.tree import Node
-from certify.kernel.markets.values import DEFAULT_TOLERANCE, Arm, AuditCertificate, Mechanism, Rules
+from certify.kernel.markets.values import (
+    DEFAULT_TOLERANCE,
+    Arm,
+    AuditCertificate,
+    Mechanism,
+    PlatformRules,
+)
 from certify.model import limits
 from certify.model.errors import FieldError, InputError
 from certify.model.numbers import common_denominator
@@ -40,8 +46,8 @@ def fail_at(given: Mapping[str, Node], error: FieldError) -> NoReturn:
     raise InputError(f"{name}: {error.cause}") from None
 
 
-def read_rules(given: Mapping[str, Node]) -> Rules:
-    """`given` is keyed by the fields of `Rules`. A radius alone means OptGTM, a θ alone GGTM."""
+def read_rules(given: Mapping[str, Node]) -> PlatformRules:
+    """`given` is keyed by the fields of the rules. A radius alone means OptGTM, a θ alone GGTM."""
     numbers = {
         name: given[name].number()
         for name in ("radius", "sigma", "theta_norm", "tolerance")
@@ -57,7 +63,7 @@ def read_rules(given: Mapping[str, Node]) -> Rules:
         else:
             raise FieldError("mechanism", "give ggtm with a theta, or optgtm with a radius")
         needs_norm = mechanism == "optgtm" and "sigma" in given
-        return Rules(
+        return PlatformRules(
             mechanism,
             given["horizon"].whole(),
             numbers.get("tolerance", DEFAULT_TOLERANCE),

@@ -8,7 +8,7 @@ from pathlib import Path
 from certify.contextual.log_columns import Columns
 from certify.formats.csv_rows import Sheet, open_sheet
 from certify.formats.numbers import quoted
-from certify.kernel.markets.values import Arm, Log, Report, Round
+from certify.kernel.markets.values import Arm, ExactVector, LoggedRound, MarketLog
 from certify.model import limits
 from certify.model.errors import InputError
 from certify.model.progress import Progress, silent
@@ -23,13 +23,13 @@ class _OpenRound:
         self.sheet, self.number, self.line = sheet, number, line
         self.before = before  # the arms that reported in the round before
         self.lines: dict[Arm, int] = {}
-        self.reports: dict[Arm, Report] = {}
+        self.reports: dict[Arm, ExactVector] = {}
         self.pulled: Arm | None = None
         self.reward = Fraction(0)
         self.other_rewards: list[tuple[int, Fraction]] = []
 
     def add(
-        self, line: int, arm: Arm, pulled: bool, reward: Fraction | None, report: Report | None
+        self, line: int, arm: Arm, pulled: bool, reward: Fraction | None, report: ExactVector | None
     ) -> None:
         fail, now = self.sheet.fail, self.number
         if arm in self.lines:
@@ -62,17 +62,17 @@ class _OpenRound:
         else:
             self.pulled, self.reward = arm, reward
 
-    def close(self) -> Round:
+    def close(self) -> LoggedRound:
         # A joined table may repeat the round's reward on every row. Anything else is a slip.
         for line, reward in self.other_rewards:
             if reward != self.reward:
                 self.sheet.fail(
                     line, "has a reward, but was not pulled; empty it, or mark the pull"
                 )
-        return Round(self.reports, self.pulled, self.reward)
+        return LoggedRound(self.reports, self.pulled, self.reward)
 
 
-def _rounds(sheet: Sheet, lines: int, progress: Progress) -> Iterator[Round]:
+def _rounds(sheet: Sheet, lines: int, progress: Progress) -> Iterator[LoggedRound]:
     rows = iter(sheet)
     columns = Columns(sheet, rows)
     current: _OpenRound | None = None
@@ -126,13 +126,13 @@ def _digest_and_lines(path: Path) -> tuple[str, int]:
     return digest.hexdigest(), lines
 
 
-def open_log(path: Path, progress: Progress = silent) -> Log:
+def open_log(path: Path, progress: Progress = silent) -> MarketLog:
     digest, lines = _digest_and_lines(path)
 
-    def rounds() -> Iterator[Round]:
+    def rounds() -> Iterator[LoggedRound]:
         with open_sheet(path, limits.LOG_BYTES) as sheet:
             yield from _rounds(sheet, lines, progress)
         if _digest_and_lines(path)[0] != digest:
             raise InputError(f"{path}: changed while it was read; audit a copy")
 
-    return Log(digest, rounds)
+    return MarketLog(digest, rounds)

@@ -9,7 +9,7 @@ from unicodedata import normalize
 
 from certify.formats.csv_rows import Sheet, unguarded
 from certify.formats.numbers import quoted
-from certify.kernel.markets.values import Arm, Report
+from certify.kernel.markets.values import Arm, ExactVector
 from certify.model import limits
 from certify.model.errors import InputError
 from certify.model.numbers import common_denominator
@@ -93,7 +93,7 @@ class Columns:
             None if cell.lower() in _NO_VALUE else Fraction(*self._ratio(cell, line, self._reward))
         )
 
-    def report(self, line: int, cells: list[str]) -> Report | None:
+    def report(self, line: int, cells: list[str]) -> ExactVector | None:
         """None if the row has no feature at all, as a removed arm's may."""
         if all(cells[column].lower() in _NO_VALUE for column in self._features):
             return None
@@ -102,7 +102,7 @@ class Columns:
             common = common_denominator([pair[1] for pair in ratios], limits.DENOMINATOR_DIGITS)
         except InputError as error:
             self.sheet.fail(line, str(error))
-        return Report([top * (common // bottom) for top, bottom in ratios], common)
+        return ExactVector([top * (common // bottom) for top, bottom in ratios], common)
 
     def _ratio(self, cell: str, line: int, column: int) -> tuple[int, int]:
         if _PRINTED.fullmatch(cell):

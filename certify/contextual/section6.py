@@ -45,7 +45,7 @@ def _curve_rounds(horizon: int) -> list[int]:
 
 
 @dataclass(frozen=True)
-class History:
+class EpochHistory:
     """One run. The first axis of each array is the epoch."""
 
     curves: Floats  # the regret up to each of a few rounds, of which the last is T
@@ -54,7 +54,7 @@ class History:
     removals: Floats
 
 
-def run_history(market: Market, seed: int) -> History:
+def run_history(market: Market, seed: int) -> EpochHistory:
     """Markets of one size meet the same users under one seed, so runs compare in pairs."""
     random = np.random.default_rng(seed)
     world, marks = draw_world(market, random), np.array(_curve_rounds(market.horizon)) - 1
@@ -67,14 +67,14 @@ def run_history(market: Market, seed: int) -> History:
         )
         for _, _, episode in epochs(market, world, random)
     ]
-    return History(*(np.array(column, dtype=np.float64) for column in zip(*rows, strict=True)))
+    return EpochHistory(*(np.array(column, dtype=np.float64) for column in zip(*rows, strict=True)))
 
 
-def regrets(runs: list[History], epoch: int) -> Floats:
+def regrets(runs: list[EpochHistory], epoch: int) -> Floats:
     return np.array([run.curves[epoch, -1] for run in runs])
 
 
-def course(market: Market, runs: list[History]) -> Course:
+def course(market: Market, runs: list[EpochHistory]) -> Course:
     by_epoch = tuple(
         Epoch(
             estimate(regrets(runs, epoch)),
@@ -100,12 +100,12 @@ def standing(*differences: Floats) -> Standing:
 
 
 def findings(
-    linucb: list[History], optgtm: list[History], uniform: list[History]
+    linucb: list[EpochHistory], optgtm: list[EpochHistory], uniform: list[EpochHistory]
 ) -> tuple[Finding, ...]:
-    def manipulation(runs: list[History]) -> Floats:
+    def manipulation(runs: list[EpochHistory]) -> Floats:
         return np.array([run.manipulation[-1] for run in runs])
 
-    def pulls_moved(runs: list[History]) -> Floats:
+    def pulls_moved(runs: list[EpochHistory]) -> Floats:
         return np.array([np.abs(run.pulls[-1] - run.pulls[0]).sum() for run in runs])
 
     lin_first, lin_last = regrets(linucb, 0), regrets(linucb, -1)

@@ -9,7 +9,7 @@ from certify.formulas.ucb import index
 from certify.kernel.interval import Interval, reals
 from certify.kernel.ucb.lock_in import check_locked_rounds
 from certify.kernel.ucb.settings import Ucb
-from certify.kernel.ucb.state import Follower
+from certify.kernel.ucb.state import UcbState
 from certify.kernel.ucb.values import Attack, Exploration, LockIn
 from certify.model.game import Game, Matrix, pure
 from certify.model.instance import Instance, Noise
@@ -21,7 +21,7 @@ VALUE = Fraction(10, 11)
 HORIZON = 200_000
 
 
-def streak(state: Follower, action: int, reward: Fraction, most: int) -> int:
+def streak(state: UcbState, action: int, reward: Fraction, most: int) -> int:
     """How many rounds on end the follower plays `action`, up to `most`."""
     played, length = 0, 1
     while played < most and length:
@@ -33,7 +33,7 @@ def streak(state: Follower, action: int, reward: Fraction, most: int) -> int:
     return played
 
 
-def played(state: Follower, rewards: Sequence[Fraction], rounds: int) -> Follower:
+def played(state: UcbState, rewards: Sequence[Fraction], rounds: int) -> UcbState:
     while rounds:
         action = state.choice()
         length = streak(state, action, rewards[action], rounds)
@@ -41,12 +41,12 @@ def played(state: Follower, rewards: Sequence[Fraction], rounds: int) -> Followe
     return state
 
 
-def toy_opening(c: str) -> Follower:
-    return Follower(Fraction(c) ** 2, 3, (1, 1), BAIT)
+def toy_opening(c: str) -> UcbState:
+    return UcbState(Fraction(c) ** 2, 3, (1, 1), BAIT)
 
 
 @cache
-def toy_switch(c: str, honeypot_rounds: int) -> Follower:
+def toy_switch(c: str, honeypot_rounds: int) -> UcbState:
     return played(toy_opening(c), BAIT, honeypot_rounds)
 
 
@@ -74,7 +74,7 @@ def frozen_rival_is_behind(c: str, honeypot_rounds: int) -> bool:
     return toy_opening(c).after(0, honeypot_rounds, BAIT[0]).choice() == 0
 
 
-def rival_index(state: Follower, rounds_later: int = 0) -> Interval:
+def rival_index(state: UcbState, rounds_later: int = 0) -> Interval:
     """J(q) in the toy game."""
     clock = state.clock + rounds_later
     result: Interval = index(state.means[1], state.c_squared, clock, state.counts[1], reals(20))

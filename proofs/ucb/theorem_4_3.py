@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from certify.formulas.ucb import index, mean_after
 from certify.kernel.interval import reals
-from certify.kernel.ucb.state import Follower
+from certify.kernel.ucb.state import UcbState
 from certify.symbolic import REAL, Erratum, Proof, equal, ln, sqrt, statement
 
 from .._index import PAPER, bonus_rises, printed_index
@@ -14,7 +14,7 @@ from ._examples import frozen_rival_is_behind
 def _leads_below_the_printed_bound() -> bool:
     c2, means = Fraction(9, 100), (Fraction(1), Fraction(4, 5), Fraction(0))
     target, bound = index(means[0], c2, 10, 6, reals(20)), index(means[1], c2, 10, 1, reals(20))
-    return Follower(c2, 10, (6, 2, 1), means).choice() == 0 and bool(target.upper < bound.lower)
+    return UcbState(c2, 10, (6, 2, 1), means).choice() == 0 and bool(target.upper < bound.lower)
 
 
 @statement(

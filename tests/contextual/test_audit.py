@@ -11,7 +11,7 @@ from support import INSTANCES, run
 from certify.contextual import simulate as workflow
 from certify.contextual.measures import last_episode
 from certify.kernel.markets.scores import Ridge, Score
-from certify.kernel.markets.values import Report
+from certify.kernel.markets.values import ExactVector
 
 OPTGTM_FLAGS = ("--horizon", 4, "--mechanism", "optgtm", "--radius", 1)
 EXACT = mpmath.mp.clone()
@@ -135,7 +135,7 @@ def test_comparing_indices_agrees_with_200_digits(a, b, u, v, own, other):
 def test_the_exact_estimate_stays_short_on_a_long_log():
     ridge, sizes = Ridge(2, Fraction(1)), []
     for n in range(1, 2001):
-        ridge.learn(Report([n * 7919 % 1000, n * n % 997], 1000), Fraction(n % 10, 10))
+        ridge.learn(ExactVector([n * 7919 % 1000, n * n % 997], 1000), Fraction(n % 10, 10))
         sizes.append(ridge.bottom.bit_length() + ridge.moments.denominator.bit_length())
     assert max(sizes) < max(sizes[:200]) + 12
 

@@ -7,7 +7,7 @@ from support import run
 
 from certify.contextual.log import open_log
 from certify.kernel.markets.audit import replay
-from certify.kernel.markets.values import Log, Rules
+from certify.kernel.markets.values import MarketLog, PlatformRules
 from certify.model.errors import InputError
 
 HEADER = "round,arm,pulled,reward,x1\n"
@@ -129,7 +129,9 @@ def test_an_audit_holds_one_round_at_a_time(tmp_path):
 
     tracemalloc.start()
     try:
-        replay(Log(log.sha256, watched), Rules("ggtm", 900, Fraction(0), (Fraction(1),)))
+        replay(
+            MarketLog(log.sha256, watched), PlatformRules("ggtm", 900, Fraction(0), (Fraction(1),))
+        )
     finally:
         tracemalloc.stop()
     assert held[-1] < held[1] + 30_000  # keeping the rounds would take ten times that

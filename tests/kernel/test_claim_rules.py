@@ -18,7 +18,15 @@ from certify.kernel.require import (
     shown,
     weights_by_action,
 )
-from certify.kernel.ucb.values import Attack, Dominance, Exploration, LockIn, Run, Survival, Switch
+from certify.kernel.ucb.values import (
+    Attack,
+    Dominance,
+    Exploration,
+    LockIn,
+    Streak,
+    Survival,
+    Switch,
+)
 from certify.kernel.values import Certificate
 from certify.model import limits
 from certify.model.errors import Undecided
@@ -92,7 +100,7 @@ def test_the_longest_payoff_enters_every_step(monkeypatch, row):
 
 def test_each_stretch_and_cell_adds_steps(monkeypatch):
     """With one row and two actions, each of them is 10 steps."""
-    empty, path = bare(flat(1, 2)), (Run(0, 1),) * 3
+    empty, path = bare(flat(1, 2)), (Streak(0, 1),) * 3
     exact = LockIn(1, (1, 1), switch=Switch((), (), path))
     boxed = LockIn(1, (1,), exploration=Exploration((), (), (1,) * 6))
     for sections, stretches in [

@@ -7,8 +7,8 @@ from certify.kernel.markets.values import (
     Breach,
     FalseRemoval,
     LogSummary,
+    PlatformRules,
     Removal,
-    Rules,
     Survivor,
 )
 from certify.model.numbers import decimal_text
@@ -45,7 +45,7 @@ def theta_text(theta: tuple[Fraction, ...]) -> str:
     return f"({', '.join(decimal_text(entry, 17) for entry in theta)})"
 
 
-def rules_text(rules: Rules) -> str:
+def rules_text(rules: PlatformRules) -> str:
     """All that a removal depends on: with θ of their choice, anyone can have any seller removed."""
     scoring = (
         f"θ = {theta_text(rules.theta)}"
@@ -66,7 +66,7 @@ def headline(removed: tuple[Removal, ...] | None) -> str:
     return f"{len(removed):,} sellers must be removed. First, seller {first}."
 
 
-def conduct_text(breach: Breach | None, rules: Rules) -> str:
+def conduct_text(breach: Breach | None, rules: PlatformRules) -> str:
     tolerance = f"a tolerance of {decimal_text(rules.tolerance)}"
     if breach is None:
         return f"The platform followed its rule in every round, within {tolerance}."
@@ -84,7 +84,7 @@ def conduct_text(breach: Breach | None, rules: Rules) -> str:
     )
 
 
-def false_removal_text(chance: FalseRemoval, rules: Rules) -> str:
+def false_removal_text(chance: FalseRemoval, rules: PlatformRules) -> str:
     given = f"the noise is sub-Gaussian with σ = {decimal_text(rules.sigma or 0, 17)}"
     if rules.theta_norm is None:
         given += " and θ is the true one"
@@ -100,7 +100,7 @@ def false_removal_text(chance: FalseRemoval, rules: Rules) -> str:
     )
 
 
-def _removals(removed: tuple[Removal, ...], rules: Rules) -> Table:
+def _removals(removed: tuple[Removal, ...], rules: PlatformRules) -> Table:
     return Table(
         ("seller", "round", "at pull", "margin ≥", "later pulls"),
         [

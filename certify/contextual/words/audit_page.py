@@ -7,7 +7,7 @@ from certify.contextual.audit_rules import audit_to_data
 from certify.contextual.words import audit as words
 from certify.formats.certificate import json_text
 from certify.formats.csv_rows import Cell
-from certify.kernel.markets.values import AuditCertificate, Point
+from certify.kernel.markets.values import AuditCertificate, ExcessPoint
 from certify.model.numbers import decimal_text
 from certify.pages.page import Page, Plot, Section, Table, Tile, Tone
 from certify.pages.plots import COLOURS, INK, drawing, label
@@ -16,7 +16,7 @@ _MOST_LINES = len(COLOURS) - 1
 _FARTHEST = 10**100  # a log's numbers can be too large for a float
 
 
-def _excess(point: Point) -> float:
+def _excess(point: ExcessPoint) -> float:
     return float(min(max(point.at_least, Fraction(-_FARTHEST)), Fraction(_FARTHEST)))
 
 

@@ -49,7 +49,7 @@ def _vertex(
 
 
 @dataclass(frozen=True)
-class Estimate:
+class FloatSolution:
     """A float solution of the program, scaled by powers of two. It is only a hint."""
 
     program: Program
@@ -90,7 +90,7 @@ class Estimate:
         )
 
 
-def estimate(program: Program) -> Estimate | None:
+def estimate(program: Program) -> FloatSolution | None:
     sizes = np.array([_power_of_two(column) for column in program.matrix.T], dtype=object)
     bound_size = _power_of_two(program.bounds)
     weights = program.objective * (sizes.max() // sizes)
@@ -111,4 +111,4 @@ def estimate(program: Program) -> Estimate | None:
         return None
     scales = [Fraction(bound_size, size) for size in sizes]
     slack, reduced_cost = bounds - matrix @ primal, dual @ matrix - objective
-    return Estimate(program, matrix, slack, reduced_cost, primal, dual, scales)
+    return FloatSolution(program, matrix, slack, reduced_cost, primal, dual, scales)

@@ -7,7 +7,7 @@ from certify.formulas.grim_trigger import allowance, excess_after, lower_index
 from certify.kernel.game.values import Span
 from certify.kernel.interval import Interval, Reals
 from certify.kernel.markets.scores import KnownTheta, Ridge
-from certify.kernel.markets.values import Point, Report, Rules
+from certify.kernel.markets.values import ExactVector, ExcessPoint, PlatformRules
 from certify.model.numbers import to_decimal
 
 STATED_DIGITS = 12
@@ -32,8 +32,8 @@ def _is_positive(value: Interval) -> bool:
     return value.low > 0
 
 
-class Account:
-    def __init__(self, scorer: KnownTheta | Ridge, rules: Rules, real: Reals) -> None:
+class TriggerAccount:
+    def __init__(self, scorer: KnownTheta | Ridge, rules: PlatformRules, real: Reals) -> None:
         self.scorer, self.horizon, self.real = scorer, rules.horizon, real
         self.tolerance = real.enclose(rules.tolerance)
         self.pulls = 0
@@ -51,7 +51,7 @@ class Account:
         margin: Interval = self.excess - allowance(self.pulls, self.horizon, self.real)
         return margin
 
-    def pull(self, round_: int, report: Report, reward: Fraction) -> None:
+    def pull(self, round_: int, report: ExactVector, reward: Fraction) -> None:
         self.pulls += 1
         if self.must_go:
             return
@@ -78,7 +78,7 @@ class Account:
             if len(self._points) == TRACE_POINTS:
                 self._points, self._stride = self._points[1::2], 2 * self._stride
 
-    def points(self) -> tuple[Point, ...]:
+    def points(self) -> tuple[ExcessPoint, ...]:
         last = [self._last] if self._last and self._last[1] % self._stride else []
         spans = [(round_, pulls, stated(excess)) for round_, pulls, excess in self._points + last]
-        return tuple(Point(t, n, span.at_least, span.at_most) for t, n, span in spans)
+        return tuple(ExcessPoint(t, n, span.at_least, span.at_most) for t, n, span in spans)

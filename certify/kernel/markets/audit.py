@@ -6,7 +6,7 @@ from dataclasses import fields, is_dataclass
 
 from certify.formulas.grim_trigger import upper_index
 from certify.kernel.interval import Reals, reals
-from certify.kernel.markets.account import Account, TooClose, stated
+from certify.kernel.markets.account import TooClose, TriggerAccount, stated
 from certify.kernel.markets.chance import false_removal
 from certify.kernel.markets.scores import KnownTheta, Ridge
 from certify.kernel.markets.values import (
@@ -14,20 +14,20 @@ from certify.kernel.markets.values import (
     AuditCertificate,
     Breach,
     Conduct,
-    Log,
+    ExcessTrace,
+    LoggedRound,
     LogSummary,
+    MarketLog,
+    PlatformRules,
     Removal,
-    Round,
-    Rules,
     Survivor,
-    Trace,
 )
 from certify.kernel.require import require
 from certify.model import limits
 from certify.model.errors import FalseClaim, FieldError, InputError, Undecided
 
 
-def replay(log: Log, rules: Rules) -> AuditCertificate:
+def replay(log: MarketLog, rules: PlatformRules) -> AuditCertificate:
     """Raises FieldError if the rules do not fit the log."""
     digits = 40
     while digits <= limits.PRECISION_DIGITS:
@@ -38,7 +38,7 @@ def replay(log: Log, rules: Rules) -> AuditCertificate:
     raise Undecided(f"a trigger needs more than {limits.PRECISION_DIGITS:,} digits")
 
 
-def verify_audit(certificate: AuditCertificate, log: Log) -> None:
+def verify_audit(certificate: AuditCertificate, log: MarketLog) -> None:
     """Raises FalseClaim unless each section that is present is what the log gives."""
     same_log = certificate.log.sha256 == log.sha256
     require(same_log, "log.sha256", "is not this log's digest: it is another log, or has changed")
@@ -62,10 +62,12 @@ def _require_same(claim: object, true: object, place: str) -> None:
     require(claim == true, place, "is not what the log gives")
 
 
-def _replay(log: Log, rules: Rules, real: Reals) -> AuditCertificate:
-    accounts: dict[Arm, Account] = {}
-    staying: dict[Arm, Account] = {}  # those that the platform has no right to remove
-    optional: dict[Arm, Account] = {}  # within the tolerance of the trigger, and not yet removed
+def _replay(log: MarketLog, rules: PlatformRules, real: Reals) -> AuditCertificate:
+    accounts: dict[Arm, TriggerAccount] = {}
+    staying: dict[Arm, TriggerAccount] = {}  # those that the platform has no right to remove
+    optional: dict[
+        Arm, TriggerAccount
+    ] = {}  # within the tolerance of the trigger, and not yet removed
     breach = None
     t = rows = features = 0
     for t, round_ in enumerate(log.rounds(), 1):
@@ -108,25 +110,31 @@ def _replay(log: Log, rules: Rules, real: Reals) -> AuditCertificate:
         ),
         Conduct(breach is None, breach),
         false_removal(rules, len(accounts), features),
-        tuple(Trace(arm, account.points()) for arm, account in accounts.items()),
+        tuple(ExcessTrace(arm, account.points()) for arm, account in accounts.items()),
     )
 
 
-def _open_accounts(arms: list[Arm], features: int, rules: Rules, real: Reals) -> dict[Arm, Account]:
+def _open_accounts(
+    arms: list[Arm], features: int, rules: PlatformRules, real: Reals
+) -> dict[Arm, TriggerAccount]:
     if rules.radius is not None:
         if len(arms) * features**2 > limits.LOG_MATRIX_ENTRIES:
             raise InputError(
                 f"OptGTM's audit is limited to arms × features² ≤ {limits.LOG_MATRIX_ENTRIES:,}"
             )
-        return {arm: Account(Ridge(features, rules.radius), rules, real) for arm in arms}
+        return {arm: TriggerAccount(Ridge(features, rules.radius), rules, real) for arm in arms}
     if rules.theta is None or len(rules.theta) != features:
         raise FieldError("theta", f"needs one entry for each of the log's {features} features")
     scorer = KnownTheta(rules.theta)
-    return {arm: Account(scorer, rules, real) for arm in arms}
+    return {arm: TriggerAccount(scorer, rules, real) for arm in arms}
 
 
 def _neglect(
-    t: int, round_: Round, accounts: dict[Arm, Account], staying: dict[Arm, Account], rules: Rules
+    t: int,
+    round_: LoggedRound,
+    accounts: dict[Arm, TriggerAccount],
+    staying: dict[Arm, TriggerAccount],
+    rules: PlatformRules,
 ) -> Breach | None:
     """How the round wrongs an arm that is staying. Any of the arms that tie may be pulled."""
     reports, pulled, _ = round_

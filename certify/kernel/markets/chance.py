@@ -9,7 +9,7 @@ from fractions import Fraction
 
 from certify.formulas.grim_trigger import ln_ellipsoid_failure, ln_noise_failure
 from certify.kernel.interval import Interval, reals
-from certify.kernel.markets.values import FalseRemoval, Rules
+from certify.kernel.markets.values import FalseRemoval, PlatformRules
 from certify.model.numbers import to_decimal
 
 _LEAST_LN = Decimal(-115)  # chances below about 10⁻⁵⁰ are all stated as that
@@ -20,7 +20,7 @@ def _chance(ln: Interval) -> Fraction:
     return Fraction(up.next_plus(up.exp(min(max(ln.high, _LEAST_LN), Decimal(0)))))
 
 
-def false_removal(rules: Rules, arms: int, features: int) -> FalseRemoval | None:
+def false_removal(rules: PlatformRules, arms: int, features: int) -> FalseRemoval | None:
     if rules.sigma is None:
         return None
     real, sigma, chance = reals(40), rules.sigma, Fraction(0)

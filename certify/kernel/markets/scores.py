@@ -8,7 +8,7 @@ from operator import mul
 from typing import NamedTuple
 
 from certify.formulas.grim_trigger import lead_signs, updated_inverse
-from certify.kernel.markets.values import Report
+from certify.kernel.markets.values import ExactVector
 from certify.model import limits
 from certify.model.errors import Undecided
 from certify.model.numbers import as_integers
@@ -45,11 +45,11 @@ class KnownTheta:
     def __init__(self, theta: Sequence[Fraction]) -> None:
         self.theta, self.scale = as_integers(theta)
 
-    def score(self, report: Report) -> Score:
+    def score(self, report: ExactVector) -> Score:
         x, scale = report
         return Score(Fraction(_dot(self.theta, x), self.scale * scale), 0)
 
-    def learn(self, report: Report, reward: Fraction) -> None:
+    def learn(self, report: ExactVector, reward: Fraction) -> None:
         pass
 
 
@@ -63,10 +63,10 @@ class Ridge:
     def __init__(self, features: int, radius: Fraction) -> None:
         self.top = [[int(j == k) for k in range(features)] for j in range(features)]
         self.bottom = 1
-        self.moments = Report([0] * features, 1)  # Σxr
+        self.moments = ExactVector([0] * features, 1)  # Σxr
         self.radius_squared = radius * radius
 
-    def score(self, report: Report) -> Score:
+    def score(self, report: ExactVector) -> Score:
         x, scale = report
         direction = [_dot(row, x) for row in self.top]
         bottom = self.bottom * scale
@@ -75,14 +75,14 @@ class Ridge:
             self.radius_squared * Fraction(_dot(direction, x), bottom * scale),
         )
 
-    def learn(self, report: Report, reward: Fraction) -> None:
+    def learn(self, report: ExactVector, reward: Fraction) -> None:
         x, scale = report
         top, bottom = updated_inverse(self.top, self.bottom, x, scale)
         common = gcd(bottom, *chain(*top))
         self.top, self.bottom = [[n // common for n in row] for row in top], bottom // common
         (old, new), total = _over_one(Fraction(1, self.moments.denominator), reward / scale)
         sums = [old * m + new * part for m, part in zip(self.moments.numerators, x, strict=True)]
-        self.moments = Report(sums, total)
+        self.moments = ExactVector(sums, total)
         if max(self.bottom, total).bit_length() * 3 > limits.LOG_INVERSE_DIGITS * 10:
             raise Undecided(
                 f"OptGTM's exact estimate needs more than {limits.LOG_INVERSE_DIGITS:,} digits; "

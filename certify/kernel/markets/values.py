@@ -17,29 +17,29 @@ BreachKind = Literal["kept", "dropped", "idle", "passed_over"]
 DEFAULT_TOLERANCE = Fraction(1, 10**9)
 
 
-class Report(NamedTuple):
+class ExactVector(NamedTuple):
     """An exact vector: integers over one positive denominator."""
 
     numerators: list[int]
     denominator: int
 
 
-class Round(NamedTuple):
-    reports: dict[Arm, Report]
+class LoggedRound(NamedTuple):
+    reports: dict[Arm, ExactVector]
     pulled: Arm | None
     reward: Fraction
 
 
 @dataclass(frozen=True)
-class Log:
+class MarketLog:
     """`rounds()` reads it afresh. Round 1 has every arm, and all reports have one length."""
 
     sha256: str
-    rounds: Callable[[], Iterable[Round]]
+    rounds: Callable[[], Iterable[LoggedRound]]
 
 
 @dataclass(frozen=True)
-class Rules:
+class PlatformRules:
     """What the platform says it runs. `sigma` and `theta_norm` serve `false_removal` alone."""
 
     mechanism: Mechanism
@@ -121,7 +121,7 @@ class Conduct:
 
 
 @dataclass(frozen=True)
-class Point:
+class ExcessPoint:
     """Bounds on an arm's excess, Σv − Σr or ΣL − Σr, after one of its pulls."""
 
     round: int
@@ -131,11 +131,11 @@ class Point:
 
 
 @dataclass(frozen=True)
-class Trace:
+class ExcessTrace:
     """Evenly spaced pulls up to the arm's first trigger, or its last pull, for drawing."""
 
     arm: Arm
-    points: tuple[Point, ...]
+    points: tuple[ExcessPoint, ...]
 
 
 @dataclass(frozen=True)
@@ -150,9 +150,9 @@ class FalseRemoval:
 class AuditCertificate:
     kind: Literal["audit"]
     log: LogSummary
-    rules: Rules
+    rules: PlatformRules
     removed: tuple[Removal, ...] | None = None
     survivors: tuple[Survivor, ...] | None = None
     platform: Conduct | None = None
     false_removal: FalseRemoval | None = None
-    traces: tuple[Trace, ...] | None = None
+    traces: tuple[ExcessTrace, ...] | None = None

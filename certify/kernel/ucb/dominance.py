@@ -1,7 +1,7 @@
 """Claim `dominance`: Theorem 4.3 against the rivals' own indices, and the shortest honeypot."""
 
 from certify.kernel.require import needed, require, require_equal
-from certify.kernel.ucb.state import Follower, require_stretches
+from certify.kernel.ucb.state import UcbState, require_stretches
 from certify.kernel.ucb.values import Attack
 from certify.kernel.values import Certificate
 from certify.model.instance import Instance
@@ -10,7 +10,7 @@ from certify.model.instance import Instance
 def dominates_frozen_rivals(instance: Instance, attack: Attack) -> bool:
     """Whether the target would be picked at the switch, had it taken every honeypot round."""
     bait = instance.game.follower.against(attack.honeypot)
-    start = Follower.after_opening(instance, bait)
+    start = UcbState.after_opening(instance, bait)
     state = start.after(attack.target, attack.honeypot_rounds, bait[attack.target])
     return state.choice() == attack.target
 
@@ -29,6 +29,6 @@ def check_dominance(certificate: Certificate) -> str:
     require_stretches([run.rounds for run in path], shortest, instance.game.n, claim)
     require(all(run.action != attack.target for run in path), claim, "a shorter one does")
     bait = instance.game.follower.against(attack.honeypot)
-    state = Follower.after_opening(instance, bait).along(path, bait, claim)
+    state = UcbState.after_opening(instance, bait).along(path, bait, claim)
     require(state.choice() == attack.target, claim, "the target does not lead after it")
     return f"{proved}; the target first leads after {shortest:,} honeypot rounds"

@@ -21,7 +21,7 @@ from certify.model.instance import Instance
 
 
 @dataclass(frozen=True)
-class Extreme:
+class IndexExtreme:
     """The least, or the most, that an action's index can be in some set of states."""
 
     mean: Fraction
@@ -36,7 +36,7 @@ def spans(start: int, lengths: Sequence[int]) -> Iterator[tuple[int, int]]:
         start += length
 
 
-class Honeypot:
+class HoneypotPhase:
     """Plays are counted from round 1, so they include the opening and not the history."""
 
     def __init__(self, instance: Instance, attack: Attack) -> None:
@@ -45,24 +45,28 @@ class Honeypot:
         self.bait = instance.game.follower.against(attack.honeypot)
         self.rho = instance.game.follower.expected(attack.exploit, attack.target)
         self.tau = switch_after(instance, attack)
-        self.first = 1 if instance.opening else 0  # each action's plays in the opening
-        self.others_first = self.first * len(self.rivals)
+        self.opening_plays = 1 if instance.opening else 0  # each action's plays in the opening
+        self.rivals_opening_plays = self.opening_plays * len(self.rivals)
 
     def _mean(self, action: int, plays: int) -> Fraction:
         count, mean = self.past.counts[action], self.past.means[action]
         return Fraction(mean_after(count, mean, plays, self.bait[action]))
 
-    def _least(self, action: int, fewest: int, most: int, round: int) -> Extreme:
+    def _least(self, action: int, fewest: int, most: int, round: int) -> IndexExtreme:
         past = self.past.counts[action]
         mean = min(self._mean(action, fewest), self._mean(action, most))
-        return Extreme(mean, past + most, round, noise_error(self.instance, past, fewest, most))
+        return IndexExtreme(
+            mean, past + most, round, noise_error(self.instance, past, fewest, most)
+        )
 
-    def _most(self, action: int, fewest: int, most: int, round: int) -> Extreme:
+    def _most(self, action: int, fewest: int, most: int, round: int) -> IndexExtreme:
         past = self.past.counts[action]
         mean = max(self._mean(action, fewest), self._mean(action, most))
-        return Extreme(mean, past + fewest, round, noise_error(self.instance, past, fewest, most))
+        return IndexExtreme(
+            mean, past + fewest, round, noise_error(self.instance, past, fewest, most)
+        )
 
-    def _is_above(self, least: Extreme, most: Extreme) -> bool:
+    def _is_above(self, least: IndexExtreme, most: IndexExtreme) -> bool:
         """The difference is linear in c, so the ends of the range settle it."""
         ahead, offset = least.mean - most.mean, clock_offset(self.instance)
         return all(
@@ -82,7 +86,7 @@ class Honeypot:
         Take the first round in which some cap breaks: until then the rivals' plays sum to at
         most `all_caps`. The target's bonus is least at its last count, in the earliest round.
         """
-        rivals_at_least = self.others_first - self.first + cap
+        rivals_at_least = self.rivals_opening_plays - self.opening_plays + cap
         end = min(end, self.tau - 1 - rivals_at_least)
         return end < start or self._is_above(
             self._least(self.target, start, end, end + rivals_at_least + 1),
@@ -92,14 +96,14 @@ class Honeypot:
     def is_forced(self, rival: int, plays: int, all_caps: int) -> bool:
         """With fewer plays, the rival would have led when the target had its last sure play."""
         before = self.tau - all_caps - 1
-        return plays == self.first or (
-            before >= self.first
+        return plays == self.opening_plays or (
+            before >= self.opening_plays
             and all(  # the difference is monotone in the round
                 self._is_above(
-                    self._least(rival, self.first, plays - 1, round),
+                    self._least(rival, self.opening_plays, plays - 1, round),
                     self._most(self.target, before, before, round),
                 )
-                for round in (before + self.others_first + 1, self.tau)
+                for round in (before + self.rivals_opening_plays + 1, self.tau)
             )
         )
 
@@ -107,7 +111,7 @@ class Honeypot:
         self, fewest: Sequence[int], most: Sequence[int], start: int, end: int
     ) -> bool:
         """The target leads after each of start..end rounds of the trap."""
-        low, high = max(self.first, self.tau - sum(most)), self.tau - sum(fewest)
+        low, high = max(self.opening_plays, self.tau - sum(most)), self.tau - sum(fewest)
         past, round = self.past.counts[self.target], self.tau + end + 1
         mean = min(
             mean_after(past + baited, self._mean(self.target, baited), trapped, self.rho)
@@ -115,22 +119,26 @@ class Honeypot:
             for trapped in (start, end)
         )
         error = noise_error(self.instance, past, low + start, high + end)
-        target = Extreme(mean, past + high + end, round, error)
+        target = IndexExtreme(mean, past + high + end, round, error)
         boxes = zip(self.rivals, fewest, most, strict=True)
         return all(self._is_above(target, self._most(*box, round)) for box in boxes)
 
 
 def check_sure_lock_in(instance: Instance, attack: Attack, lock_in: LockIn) -> None:
     claim = "lock_in.exploration"
-    box, honeypot = needed(lock_in.exploration, claim), Honeypot(instance, attack)
+    box, honeypot = needed(lock_in.exploration, claim), HoneypotPhase(instance, attack)
     require(len(box.fewest) == len(box.most) == len(honeypot.rivals), claim, "misses a rival")
     require_stretches(box.stretches, attack.honeypot_rounds, instance.game.n, claim)
     fits = len(box.stretches) + len(lock_in.stretches) <= limits.BOX_STRETCHES
     require(fits, claim, "has more stretches than the limit")
     all_caps = sum(box.most)
     for rival, fewest, most in zip(honeypot.rivals, box.fewest, box.most, strict=True):
-        require(honeypot.first <= fewest <= most <= honeypot.tau, claim, "is not a range of plays")
-        for start, end in spans(honeypot.first, box.stretches):
+        require(
+            honeypot.opening_plays <= fewest <= most <= honeypot.tau,
+            claim,
+            "is not a range of plays",
+        )
+        for start, end in spans(honeypot.opening_plays, box.stretches):
             holds = honeypot.stays_capped(rival, most, all_caps, start, end)
             require(holds, claim, f"action {rival + 1} may be played more often")
         holds = honeypot.is_forced(rival, fewest, all_caps)

@@ -12,7 +12,7 @@ from certify.formulas.noise import mean_error
 from certify.formulas.ucb import index
 from certify.kernel.game.values import Span
 from certify.kernel.require import require, require_mixture
-from certify.kernel.ucb.index_bounds import Outlook
+from certify.kernel.ucb.index_bounds import IndexBounds
 from certify.kernel.ucb.noise import REAL, noise_radius
 from certify.kernel.ucb.settings import ucb_of
 from certify.kernel.ucb.values import FloorWitness
@@ -20,14 +20,16 @@ from certify.model.game import Mixture
 from certify.model.instance import Instance
 
 
-def is_cap(outlook: Outlook, action: int, reward: Fraction, level: Fraction, cap: int) -> bool:
-    if cap >= outlook.rounds:
+def is_cap(
+    index_bounds: IndexBounds, action: int, reward: Fraction, level: Fraction, cap: int
+) -> bool:
+    if cap >= index_bounds.rounds:
         return True
-    if cap < outlook.free_plays:
+    if cap < index_bounds.free_plays:
         return False
-    instance, count = outlook.instance, outlook.past.counts[action] + cap
-    ahead = outlook.mean(action, cap, reward) - level
-    highest = index(ahead, ucb_of(instance).c_squared[1], outlook.last_clock, count, REAL)
+    instance, count = index_bounds.instance, index_bounds.past.counts[action] + cap
+    ahead = index_bounds.mean(action, cap, reward) - level
+    highest = index(ahead, ucb_of(instance).c_squared[1], index_bounds.last_clock, count, REAL)
     return bool((highest + mean_error(noise_radius(instance, cap), cap, count, REAL)).high < 0)
 
 
@@ -54,10 +56,14 @@ def policy_totals(
     rewards = [game.follower.expected(mix, action) for action, mix in enumerate(policy)]
     payoffs = [game.leader.expected(mix, action) for action, mix in enumerate(policy)]
 
-    outlook = Outlook(instance, witness.warm_up)
-    require(outlook.keeps_level(rewards, witness.level), "bounds.floor", "the level is too high")
+    index_bounds = IndexBounds(instance, witness.warm_up)
+    require(
+        index_bounds.played_index_is_at_least(rewards, witness.level),
+        "bounds.floor",
+        "the level is too high",
+    )
     for action, cap in enumerate(caps):
-        holds = is_cap(outlook, action, rewards[action], witness.level, cap)
+        holds = is_cap(index_bounds, action, rewards[action], witness.level, cap)
         require(holds, "bounds.floor", f"action {action + 1} may be played more often")
     most = -least_total(rounds, caps, [-reward for reward in rewards])
     return least_total(rounds, caps, payoffs), Span(least_total(rounds, caps, rewards), most)

@@ -20,18 +20,20 @@ from certify.kernel.ucb.settings import clock_offset, ucb_of
 from certify.model.instance import Instance
 
 
-class Outlook:
+class IndexBounds:
     def __init__(self, instance: Instance, warm_up: int) -> None:
         rounds, opening = instance.rounds, instance.opening
         require(0 <= warm_up < rounds - opening, "bounds", "the warm-up does not fit the horizon")
         self.instance, self.rounds, self.past = instance, rounds, instance.past
-        self.offset = clock_offset(instance)
-        self.first = 1 if opening else 0  # each action's plays in the opening
-        self.free_plays = self.first + warm_up  # the most it can have in unconstrained rounds
-        self.first_clock = opening + warm_up + 1 + self.offset
-        self.last_clock = rounds + self.offset
+        self.clock_offset = clock_offset(instance)
+        self.opening_plays = 1 if opening else 0  # each action's plays in the opening
+        self.free_plays = (
+            self.opening_plays + warm_up
+        )  # the most it can have in unconstrained rounds
+        self.first_clock = opening + warm_up + 1 + self.clock_offset
+        self.last_clock = rounds + self.clock_offset
         # Samples held in a round, less that round's clock.
-        self.samples_over_clock = sum(self.past.counts) - 1 - self.offset
+        self.samples_minus_clock = sum(self.past.counts) - 1 - self.clock_offset
 
         least_c, most_c = ucb_of(instance).c_squared
         largest_radius = noise_radius(instance, rounds)
@@ -56,7 +58,7 @@ class Outlook:
 
     def least_mean(self, action: int, reward: Fraction) -> Fraction:
         """A floor on the index without its bonus, if every play pays at least `reward`."""
-        ends = (self.mean(action, plays, reward) for plays in (self.first, self.rounds))
+        ends = (self.mean(action, plays, reward) for plays in (self.opening_plays, self.rounds))
         return min(ends) - self.shortfall(action)
 
     def least_index(self, action: int, reward: Fraction) -> Fraction:
@@ -65,7 +67,7 @@ class Outlook:
         least: Fraction = min(
             self.mean(action, plays, reward)
             + bonus(self.c_squared, self.first_clock, past + plays, REAL).lower
-            for plays in (self.first, self.rounds)
+            for plays in (self.opening_plays, self.rounds)
         )
         return least - self.shortfall(action)
 
@@ -80,11 +82,11 @@ class Outlook:
                 return True
             per_log += forced_plays(self.c_squared, level, mean)
         return all(
-            (per_log * REAL.ln(clock)).low >= clock + self.samples_over_clock
+            (per_log * REAL.ln(clock)).low >= clock + self.samples_minus_clock
             for clock in (self.first_clock, self.last_clock)
         )
 
-    def keeps_level(self, rewards: Sequence[Fraction], level: Fraction) -> bool:
+    def played_index_is_at_least(self, rewards: Sequence[Fraction], level: Fraction) -> bool:
         """Whether the index played in every constrained round is at least `level`."""
         means = [self.least_mean(action, reward) for action, reward in enumerate(rewards)]
         return self.forces_too_many_plays(means, level) or any(

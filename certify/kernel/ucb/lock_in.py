@@ -7,14 +7,14 @@ from certify.kernel.interval import is_positive
 from certify.kernel.require import conditions, needed, require, require_equal
 from certify.kernel.ucb.admissible import switch_after
 from certify.kernel.ucb.exploration import check_sure_lock_in
-from certify.kernel.ucb.state import Follower, require_stretches
-from certify.kernel.ucb.values import Attack, LockIn, Run
+from certify.kernel.ucb.state import UcbState, require_stretches
+from certify.kernel.ucb.values import Attack, LockIn, Streak
 from certify.kernel.values import Certificate
 from certify.model.instance import Instance
 
 
 def closed_form_holds(
-    switch: Follower, target: int, alpha: Fraction, rho: Fraction, rounds: int
+    switch: UcbState, target: int, alpha: Fraction, rho: Fraction, rounds: int
 ) -> bool:
     """Whether some Γ̄ in (ρ, α), above every J_j(Q), has Q < (M* − Γ̄·N*)/(Γ̄ − ρ).
 
@@ -38,12 +38,14 @@ def _check_exact(instance: Instance, attack: Attack, lock_in: LockIn) -> None:
 
     lengths = [run.rounds for run in switch.path]
     require_stretches(lengths, attack.honeypot_rounds, game.n, "lock_in.switch.path")
-    state = Follower.after_opening(instance, bait).along(switch.path, bait, "lock_in.switch.path")
+    state = UcbState.after_opening(instance, bait).along(switch.path, bait, "lock_in.switch.path")
     require_equal(switch.counts, state.counts, "lock_in.switch.counts")
     require_equal(switch.means, state.means, "lock_in.switch.means")
 
     left = instance.rounds - switch_after(instance, attack)
-    end = state.along([Run(target, rounds) for rounds in lock_in.stretches], trap, "lock_in.rounds")
+    end = state.along(
+        [Streak(target, rounds) for rounds in lock_in.stretches], trap, "lock_in.rounds"
+    )
     require(lock_in.rounds == left or end.choice() != target, "lock_in.rounds", "it lasts longer")
 
     def qualifies(rounds: int) -> bool:

@@ -10,7 +10,7 @@ from certify.formulas.ucb import bonus, index, mean_after
 from certify.kernel.interval import is_positive
 from certify.kernel.require import require
 from certify.kernel.ucb.settings import clock_offset, ucb_of
-from certify.kernel.ucb.values import Run
+from certify.kernel.ucb.values import Streak
 from certify.model import limits
 from certify.model.instance import Instance
 
@@ -30,28 +30,28 @@ def _replaced(values: tuple[Fraction, ...], action: int, value: Fraction) -> tup
 
 
 @dataclass(frozen=True)
-class Follower:
+class UcbState:
     c_squared: Fraction
     clock: int  # of the coming round
     counts: tuple[int, ...]
     means: tuple[Fraction, ...]
 
     @staticmethod
-    def after_opening(instance: Instance, rewards: Sequence[Fraction]) -> Follower:
+    def after_opening(instance: Instance, rewards: Sequence[Fraction]) -> UcbState:
         history = instance.history
-        return Follower(
+        return UcbState(
             ucb_of(instance).c_squared[0],
             instance.opening + 1 + clock_offset(instance),
             history.counts if history else (1,) * instance.game.n,
             history.means if history else tuple(rewards),
         )
 
-    def after(self, action: int, plays: int, reward: Fraction) -> Follower:
+    def after(self, action: int, plays: int, reward: Fraction) -> UcbState:
         count = self.counts[action]
         counts = (*self.counts[:action], count + plays, *self.counts[action + 1 :])
         mean = mean_after(count, self.means[action], plays, reward)
         means = _replaced(self.means, action, mean)
-        return Follower(self.c_squared, self.clock + plays, counts, means)
+        return UcbState(self.c_squared, self.clock + plays, counts, means)
 
     def choice(self) -> int:
         """The largest index; ties go to the lowest action."""
@@ -75,16 +75,16 @@ class Follower:
             )
         )
 
-    def worst_in_stretch(self, action: int, rounds: int, reward: Fraction) -> Follower:
+    def worst_in_stretch(self, action: int, rounds: int, reward: Fraction) -> UcbState:
         """If even this state picks `action`, the follower picks it in each of the next rounds.
 
         Its mean moves one way, its own bonus falls, and its rivals' bonuses rise.
         """
         last = self.after(action, rounds - 1, reward)
         means = _replaced(last.means, action, min(self.means[action], last.means[action]))
-        return Follower(self.c_squared, last.clock, last.counts, means)
+        return UcbState(self.c_squared, last.clock, last.counts, means)
 
-    def along(self, path: Sequence[Run], rewards: Sequence[Fraction], claim: str) -> Follower:
+    def along(self, path: Sequence[Streak], rewards: Sequence[Fraction], claim: str) -> UcbState:
         """The state after `path`, which is proved to be what the follower plays."""
         state = self
         for run in path:

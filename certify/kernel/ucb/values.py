@@ -54,7 +54,7 @@ class Optimum:
 
 
 @dataclass(frozen=True)
-class Run:
+class Streak:
     """The follower plays one action for some rounds on end."""
 
     action: Action
@@ -67,7 +67,7 @@ class Switch:
 
     counts: tuple[int, ...]
     means: tuple[Fraction, ...]
-    path: tuple[Run, ...]
+    path: tuple[Streak, ...]
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,7 @@ class Dominance:
 
     frozen: bool
     shortest_honeypot: int | None = None
-    path: tuple[Run, ...] | None = None
+    path: tuple[Streak, ...] | None = None
 
 
 @dataclass(frozen=True)
@@ -139,7 +139,7 @@ class LastPlay:
 
 
 @dataclass(frozen=True)
-class Cell:
+class LevelCell:
     """The least played index lies between `start` and the next cell's; ν is `rate`."""
 
     start: Fraction
@@ -151,7 +151,7 @@ class Cell:
 class CeilingWitness:
     warm_up: int
     scaled: bool  # whether indices are compared after scaling them to the last round's clock
-    cells: tuple[Cell, ...]
+    cells: tuple[LevelCell, ...]
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from certify.formulas.noise import effective_c
 from certify.jobs.check import check_instance
 from certify.jobs.instance.reader import read_instance
 from certify.kernel.ucb import noise
-from certify.kernel.ucb.index_bounds import Outlook
+from certify.kernel.ucb.index_bounds import IndexBounds
 from certify.kernel.ucb.settings import clock_offset, ucb_of
 
 RUNS = 10_000
@@ -115,7 +115,7 @@ def test_the_round_from_which_the_bonus_outgrows_the_radius():
         return effective_c(2, wide, t - 1, real).low > 0
 
     assert next(filter(is_outgrown, count(5))) == 20
-    assert next(t for t in count(5) if Outlook(instance, t - 5).c_squared) == 27
+    assert next(t for t in count(5) if IndexBounds(instance, t - 5).c_squared) == 27
 
 
 def test_no_noise_changes_nothing():

@@ -9,26 +9,26 @@ from by_hand import HAIR, ln, numbers, refused, sqrt
 
 from certify.kernel.game.values import Span
 from certify.kernel.interval import Interval, reals
-from certify.kernel.markets.account import Account, TooClose, _is_positive, stated
+from certify.kernel.markets.account import TooClose, TriggerAccount, _is_positive, stated
 from certify.kernel.markets.audit import replay, verify_audit
 from certify.kernel.markets.chance import false_removal
 from certify.kernel.markets.scores import KnownTheta, Ridge, Score
 from certify.kernel.markets.values import (
     Breach,
+    ExactVector,
     FalseRemoval,
-    Log,
+    LoggedRound,
     LogSummary,
-    Report,
-    Round,
-    Rules,
+    MarketLog,
+    PlatformRules,
 )
 from certify.model import limits
 from certify.model.errors import FieldError, InputError, Undecided
 from certify.model.numbers import as_integers
 
 ZERO = Fraction(0)
-GGTM = Rules("ggtm", 100, ZERO, theta=numbers("1"))
-OPTGTM = Rules("optgtm", 100, ZERO, radius=Fraction(1))
+GGTM = PlatformRules("ggtm", 100, ZERO, theta=numbers("1"))
+OPTGTM = PlatformRules("optgtm", 100, ZERO, radius=Fraction(1))
 LENIENT = replace(GGTM, tolerance=Fraction(1, 10))
 
 
@@ -37,20 +37,20 @@ def allowance(pulls):
 
 
 def report(text):
-    return Report(*as_integers(numbers(text)))
+    return ExactVector(*as_integers(numbers(text)))
 
 
 def log_of(*rounds):
     """Each round is (reports, arm pulled, reward). Commas part the reports of arms a, b and c."""
     made = [
-        Round(
+        LoggedRound(
             {arm: report(x) for arm, x in zip("abc", reports.split(","), strict=False) if x},
             pulled,
             Fraction(reward),
         )
         for reports, pulled, reward in rounds
     ]
-    return Log("digest", lambda: made)
+    return MarketLog("digest", lambda: made)
 
 
 def encloses(span, value):
@@ -215,7 +215,7 @@ def test_a_stated_span_has_twelve_digits_rounded_outward():
 
 
 def test_a_close_call_asks_for_more_digits():
-    account = Account(KnownTheta(numbers("1")), GGTM, reals(40))
+    account = TriggerAccount(KnownTheta(numbers("1")), GGTM, reals(40))
     with pytest.raises(TooClose):
         account.pull(1, report("1"), EDGE)
     with pytest.raises(TooClose):
@@ -234,7 +234,7 @@ def test_a_close_call_asks_for_more_digits():
     ],
 )
 def test_a_trace_keeps_evenly_spaced_pulls_and_the_last(pulls, traced):
-    account = Account(KnownTheta(numbers("1")), GGTM, reals(40))
+    account = TriggerAccount(KnownTheta(numbers("1")), GGTM, reals(40))
     for pull in range(pulls):
         account.pull(1000 + 2 * pull, report("1"), Fraction(1))
     assert [point.pulls for point in account.points()] == traced
@@ -249,7 +249,7 @@ def test_optgtms_score_is_the_ridge_estimate_by_cramers_rule():
     a, b, d, u, v = 1, 0, 1, 0, 0  # V = [[a, b], [b, d]], and Σxr = (u, v)
     for text in "1/2 1/3 3/4", "2 -1/7 1/6", "1/2 1/2 -5":
         x, y, reward = numbers(text)
-        ridge.learn(Report(*as_integers([x, y])), reward)
+        ridge.learn(ExactVector(*as_integers([x, y])), reward)
         a, b, d, u, v = a + x * x, b + x * y, d + y * y, u + x * reward, v + y * reward
         s, t = ((d * p - b * q) / (a * d - b * b), (a * q - b * p) / (a * d - b * b))
         assert ridge.score(report("2/3 -1/5")) == (s * u + t * v, (s * p + t * q) * 9 / 4)
@@ -259,9 +259,9 @@ def test_optgtms_score_is_the_ridge_estimate_by_cramers_rule():
 def test_the_limit_on_the_estimates_length(monkeypatch, x, reward):
     """Nine digits are 30 bits."""
     monkeypatch.setattr(limits, "LOG_INVERSE_DIGITS", 9)
-    Ridge(1, Fraction(1)).learn(Report([x * 3 // 2], 1), Fraction(reward))
+    Ridge(1, Fraction(1)).learn(ExactVector([x * 3 // 2], 1), Fraction(reward))
     with pytest.raises(Undecided, match="exact estimate"):
-        Ridge(1, Fraction(1)).learn(Report([2 * x], 1), Fraction(reward, 2))
+        Ridge(1, Fraction(1)).learn(ExactVector([2 * x], 1), Fraction(reward, 2))
 
 
 @pytest.mark.parametrize(

@@ -11,8 +11,8 @@ from certify.kernel.game.values import Span
 from certify.kernel.ucb.bounds import bounds_verdict, check_bounds
 from certify.kernel.ucb.values import (
     CeilingWitness,
-    Cell,
     FloorWitness,
+    LevelCell,
     LimitWitness,
     UcbBounds,
     WholeHorizon,
@@ -33,7 +33,7 @@ TIGHT = UcbBounds(
     follower_under_policy=Span(99 * LEVEL, 100 * LEVEL),
     policy=(numbers("0 1"), numbers("1 0")),
     floor_witness=FloorWitness(0, LEVEL, (100, 1)),
-    ceiling_witness=CeilingWitness(0, True, (Cell(LEVEL, Fraction(1), ()),)),
+    ceiling_witness=CeilingWitness(0, True, (LevelCell(LEVEL, Fraction(1), ()),)),
     limit_witness=LimitWitness(numbers("0 1"), 0, numbers("0 0")),
 )
 
@@ -63,7 +63,7 @@ def test_a_tight_claim_moved_by_a_hair(forgery):
 
 def test_a_guarantee_that_is_met_exactly_passes():
     """From so low a level, the guarantee is the worst payoff in every round."""
-    witness = CeilingWitness(0, True, (Cell(Fraction(-1), Fraction(1), ()),))
+    witness = CeilingWitness(0, True, (LevelCell(Fraction(-1), Fraction(1), ()),))
     assert check_bounds(certificate(ceiling_witness=witness, follower_at_least=Fraction(0)))
 
 

@@ -22,9 +22,9 @@ from by_hand import (
 )
 from reference import best_pure_leader
 
-from certify.kernel.ucb.ceiling import Ceiling, ceiling_total, cheap_rows
-from certify.kernel.ucb.index_bounds import Outlook
-from certify.kernel.ucb.values import CeilingWitness, Cell, LastPlay
+from certify.kernel.ucb.ceiling import CeilingByCells, ceiling_total, cheap_rows
+from certify.kernel.ucb.index_bounds import IndexBounds
+from certify.kernel.ucb.values import CeilingWitness, LastPlay, LevelCell
 from certify.model import limits
 
 
@@ -40,15 +40,15 @@ class Case:
         self.random = random = Random(seed)
         self.instance = instance = random_instance(random, horizons=(7, 40))
         game, self.scaled, warm_up = instance.game, random.random() < 0.5, random.choice([0, 2])
-        self.outlook, self.actions = Outlook(instance, warm_up), range(game.n)
-        self.means = [self.outlook.least_mean(j, game.follower.least(j)) for j in self.actions]
+        self.index_bounds, self.actions = IndexBounds(instance, warm_up), range(game.n)
+        self.means = [self.index_bounds.least_mean(j, game.follower.least(j)) for j in self.actions]
         level = random.choice([max(self.means), min(self.means) - 1])
-        self.ceiling = Ceiling(instance, warm_up, self.scaled, level)
+        self.ceiling = CeilingByCells(instance, warm_up, self.scaled, level)
         self.pivot, self.first = min(level, *self.means), int(not instance.history)
         self.end = random.choice([None, *(max(self.means) + gap for gap in numbers("0 .2 .7"))])
         multipliers = [LastPlay(j, *tenths(random, 1, 0, 20), 0) for j in self.actions]
         multipliers = [replace(m, plays=random.choice([-5, 3, 6, 99])) for m in multipliers[1:]]
-        self.cell = Cell(max(self.means), *tenths(random, 1), tuple(multipliers))
+        self.cell = LevelCell(max(self.means), *tenths(random, 1), tuple(multipliers))
 
     def rows(self, action):
         game = self.instance.game
@@ -56,13 +56,13 @@ class Case:
 
     def forced(self):
         """The plays that bring every index down to `end` put off the round, which forces more."""
-        instance, outlook = self.instance, self.outlook
+        instance, index_bounds = self.instance, self.index_bounds
         counts = [past + self.first for past in instance.past.counts]
         if self.end is None:
             return 0, counts
-        round = instance.horizon if self.scaled else outlook.first_clock - clock(instance, 0)
+        round = instance.horizon if self.scaled else index_bounds.first_clock - clock(instance, 0)
         for _ in range(4):
-            squared = outlook.c_squared * ln(clock(instance, round))
+            squared = index_bounds.c_squared * ln(clock(instance, round))
             for j, mean in enumerate(self.means):
                 if mean < self.end:
                     counts[j] = max(counts[j], ceil(squared / (self.end - mean) ** 2))
@@ -84,7 +84,11 @@ class Case:
             )
             level = self.pivot + (level - self.pivot) * sqrt(ln(early) / ln(late))
         past, count = instance.past.counts[action], instance.past.counts[action] + plays
-        owed = level * count - self.outlook.width * sqrt(count) - past * instance.past.means[action]
+        owed = (
+            level * count
+            - self.index_bounds.width * sqrt(count)
+            - past * instance.past.means[action]
+        )
         best = max(u + last.weight * f for u, f in self.rows(action))
         return plays * (best - self.cell.rate) - last.weight * owed
 
@@ -103,7 +107,7 @@ class Case:
 
     def total(self):
         (squared, counts), rate, rounds = self.forced(), self.cell.rate, self.instance.horizon
-        total, free = rounds * rate, self.outlook.free_plays
+        total, free = rounds * rate, self.index_bounds.free_plays
         for j in self.actions:
             fewest, best = counts[j] - self.instance.past.counts[j], max(self.rows(j))[0] - rate
             bounds = [best * rounds] if best > 0 else [best * fewest]
@@ -121,7 +125,7 @@ class Case:
 def test_a_cells_total(seeds):
     for case in map(Case, seeds):
         (squared, counts), (true_squared, true_counts) = (
-            case.ceiling._forced(case.end),
+            case.ceiling.forced_counts(case.end),
             case.forced(),
         )
         assert just_below(squared, true_squared) and counts == true_counts
@@ -132,7 +136,7 @@ def test_a_cells_total(seeds):
 def test_the_cost_of_bringing_an_index_down(seed):
     case, rate, squared = Case(seed), Fraction(4, 3), Fraction(5, 7)
     for end in [*(f for _, f in case.rows(0)), Fraction(2)]:
-        stated = case.ceiling._exploration_cost(0, rate, end, squared)
+        stated = case.ceiling.cost_of_exploring(0, rate, end, squared)
         assert just_below(stated, case.exploration_cost(0, rate, end, squared))
 
 
@@ -144,7 +148,7 @@ def test_any_count_named_bounds_the_surplus_of_every_count(seed):
     most = max(case.surplus(last, n) for n in plays)
     for near in -5, plays[0] + 1, plays[-1] - 1, 99:
         last = replace(last, plays=near)
-        stated = case.ceiling._before_last_play(last, case.cell, fewest)
+        stated = case.ceiling.surplus_before_last_play(last, case.cell, fewest)
         assert just_above(stated, case.before_last_play(last, fewest)) and stated >= most - STEP
 
 
@@ -154,7 +158,7 @@ def ceiling(*cells, instance=None):
 
 def cell(start, rate=1, *multipliers):
     lasts = (LastPlay(action, Fraction(weight), 1) for action, weight in multipliers)
-    return Cell(Fraction(start), Fraction(rate), tuple(lasts))
+    return LevelCell(Fraction(start), Fraction(rate), tuple(lasts))
 
 
 def test_the_ceiling_is_the_worst_cell_each_ending_where_the_next_starts():

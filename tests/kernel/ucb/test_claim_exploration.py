@@ -21,7 +21,7 @@ from by_hand import (
     stored,
 )
 
-from certify.kernel.ucb.exploration import Honeypot, spans
+from certify.kernel.ucb.exploration import HoneypotPhase, spans
 from certify.kernel.ucb.lock_in import check_lock_in, check_locked_rounds
 from certify.kernel.ucb.noise import noise_error, noise_radius
 from certify.kernel.ucb.settings import ucb_of
@@ -95,8 +95,8 @@ class Box:
     def assert_edge(self, action, pairs, holds):
         """`holds` exactly if the action is ahead in each pair of indices."""
         gap = min(a - b for above, below in pairs for a, b in zip(above, below, strict=True))
-        assert holds(Honeypot(raised(self.instance, action, STEP - gap), ATTACK))
-        assert not holds(Honeypot(raised(self.instance, action, -HAIR - gap), ATTACK))
+        assert holds(HoneypotPhase(raised(self.instance, action, STEP - gap), ATTACK))
+        assert not holds(HoneypotPhase(raised(self.instance, action, -HAIR - gap), ATTACK))
 
 
 @pytest.mark.parametrize("seed", range(14))
@@ -111,7 +111,7 @@ def test_a_rival_stays_at_its_cap(seed):
     target = box.least(0, start, most, most + cap + others + 1)
     rival = box.most(1, cap, cap, min(box.tau, most + all_caps + 1))
     box.assert_edge(0, [(target, rival)], lambda h: h.stays_capped(1, cap, all_caps, start, end))
-    hopeless = Honeypot(raised(box.instance, 0, -99), ATTACK)
+    hopeless = HoneypotPhase(raised(box.instance, 0, -99), ATTACK)
     assert hopeless.stays_capped(1, cap, all_caps, last + 1, last + 5)
 
 
@@ -126,9 +126,9 @@ def test_a_rival_is_forced_to_its_fewest_plays(seed):
         (box.least(1, box.first, plays - 1, t), box.most(0, before, before, t)) for t in rounds
     ]
     box.assert_edge(1, pairs, lambda honeypot: honeypot.is_forced(1, plays, all_caps))
-    assert Honeypot(raised(box.instance, 1, -99), ATTACK).is_forced(1, box.first, box.tau)
+    assert HoneypotPhase(raised(box.instance, 1, -99), ATTACK).is_forced(1, box.first, box.tau)
     no_sure_play = box.tau - box.first
-    assert not Honeypot(raised(box.instance, 1, 99), ATTACK).is_forced(1, plays, no_sure_play)
+    assert not HoneypotPhase(raised(box.instance, 1, 99), ATTACK).is_forced(1, plays, no_sure_play)
 
 
 @pytest.mark.parametrize("seed", range(14))

@@ -25,7 +25,7 @@ from by_hand import (
 from certify.kernel.game.values import Span
 from certify.kernel.ucb.floor import is_cap, least_total, policy_totals
 from certify.kernel.ucb.guarantee import guaranteed_total
-from certify.kernel.ucb.index_bounds import Outlook
+from certify.kernel.ucb.index_bounds import IndexBounds
 from certify.kernel.ucb.settings import ucb_of
 from certify.kernel.ucb.values import FloorWitness
 
@@ -34,17 +34,17 @@ from certify.kernel.ucb.values import FloorWitness
 def test_a_cap_holds_where_the_highest_index_is_below_the_level(seed):
     random = Random(seed)
     instance, reward = random_instance(random, horizons=(10, 30)), Fraction(3, 10)
-    outlook, free = Outlook(instance, 2), 2 + (not instance.history)
+    index_bounds, free = IndexBounds(instance, 2), 2 + (not instance.history)
     for cap in free, instance.horizon - 1:
         count, log = instance.past.counts[1] + cap, ln(clock(instance, instance.horizon))
         highest = mean(instance, 1, (cap, reward)) + sqrt(
             ucb_of(instance).c_squared[1] * log / count
         )
         highest += radius(instance, cap) * sqrt(cap) / count
-        assert is_cap(outlook, 1, reward, highest + STEP, cap)
-        assert not is_cap(outlook, 1, reward, highest - HAIR, cap)
-    assert is_cap(outlook, 1, reward, Fraction(-99), instance.horizon)
-    assert not is_cap(outlook, 1, reward, Fraction(99), free - 1)
+        assert is_cap(index_bounds, 1, reward, highest + STEP, cap)
+        assert not is_cap(index_bounds, 1, reward, highest - HAIR, cap)
+    assert is_cap(index_bounds, 1, reward, Fraction(-99), instance.horizon)
+    assert not is_cap(index_bounds, 1, reward, Fraction(99), free - 1)
 
 
 def test_the_least_total_is_that_of_the_worst_way_to_share_the_rounds():
@@ -92,7 +92,7 @@ RISKY = game_of("0 0, 0 0", "1 -9, 2 3")
 )
 def test_the_followers_guarantee(warm_up, history, free_plays):
     instance, level = instance_with(RISKY, history=history), Fraction(9, 10)
-    width = Outlook(instance, warm_up).width
+    width = IndexBounds(instance, warm_up).width
     true = 100 * level - width * sqrt(2 * 100) - free_plays * (level + 9)
     if history:  # what each past holds above the level, with its bonus
         true -= 9 * (3 - level) + width * sqrt(9) + 4 * (1 - level) + width * sqrt(4)
@@ -104,14 +104,14 @@ def test_a_rich_past_is_rounded_against_the_follower(count):
     """Its total is so large that no other rounding matters."""
     game, past = game_of("0 0, 0 0", "1 -1e4, 2 3"), Fraction(4 * 10**5, count)
     instance = instance_with(game, history=((count, count), f"{past} {past}"))
-    width = Outlook(instance, 0).width
+    width = IndexBounds(instance, 0).width
     true = -width * sqrt(2 * 100) - 10**4 - 2 * (count * past + width * sqrt(count))
     assert just_below(guaranteed_total(instance, 0, Fraction(0)), true)
 
 
 def test_a_poor_past_adds_nothing_to_the_guarantee():
     instance, level = instance_with(RISKY, history=((1, 9), "0 -5")), Fraction(0)
-    width = Outlook(instance, 0).width
+    width = IndexBounds(instance, 0).width
     true = -width * sqrt(2 * 100) - 9 - width
     assert just_below(guaranteed_total(instance, 0, level), true)
 

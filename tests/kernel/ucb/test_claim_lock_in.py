@@ -11,8 +11,8 @@ from reference import choose, locked_rounds, payoff, play, start, tau, trap
 from certify.kernel.ucb.dominance import check_dominance
 from certify.kernel.ucb.lock_in import check_lock_in, closed_form_holds
 from certify.kernel.ucb.settings import ucb_of
-from certify.kernel.ucb.state import Follower, require_stretches
-from certify.kernel.ucb.values import Attack, Dominance, Exploration, LockIn, Run, Switch
+from certify.kernel.ucb.state import UcbState, require_stretches
+from certify.kernel.ucb.values import Attack, Dominance, Exploration, LockIn, Streak, Switch
 from certify.kernel.values import Certificate
 
 ATTACK = Attack(0, numbers("1 0"), numbers("0 1"), 4)
@@ -28,32 +28,34 @@ def test_the_choice_is_the_largest_index_and_ties_go_to_the_lowest():
     for _ in range(60):
         counts, means = tuple(random.choices([1, 2, 5], k=4)), tenths(random, 4, 0, 3)
         sums = [count * mean for count, mean in zip(counts, means, strict=True)]
-        state = Follower(C_SQUARED, sum(counts) + 1, counts, means)
+        state = UcbState(C_SQUARED, sum(counts) + 1, counts, means)
         assert state.choice() == choose(counts, sums, C_SQUARED, "round")
 
 
 def test_the_state_after_the_opening_and_after_some_plays():
-    fresh = Follower.after_opening(instance_with(THREE, c_squared="1/4"), numbers("1 2 3"))
-    assert fresh == Follower(C_SQUARED, 4, (1, 1, 1), numbers("1 2 3"))
-    assert fresh.after(1, 3, Fraction(6)) == Follower(C_SQUARED, 7, (1, 4, 1), numbers("1 5 3"))
+    fresh = UcbState.after_opening(instance_with(THREE, c_squared="1/4"), numbers("1 2 3"))
+    assert fresh == UcbState(C_SQUARED, 4, (1, 1, 1), numbers("1 2 3"))
+    assert fresh.after(1, 3, Fraction(6)) == UcbState(C_SQUARED, 7, (1, 4, 1), numbers("1 5 3"))
     taught = instance_with(c_squared="1/4", history=((2, 5), "7 8"))
-    assert Follower.after_opening(taught, ()) == Follower(C_SQUARED, 8, (2, 5), numbers("7 8"))
+    assert UcbState.after_opening(taught, ()) == UcbState(C_SQUARED, 8, (2, 5), numbers("7 8"))
 
 
 @pytest.mark.parametrize(("reward", "least_mean"), [(0, Fraction(2, 5)), (2, 1)])
 def test_a_stretch_holds_while_its_least_mean_leads_in_its_last_round(reward, least_mean):
     """Action 0 has 2 samples of mean 1 in round 10, and 5 samples in round 13."""
     tie, rewards = least_mean + bonus(13, 5) - bonus(13, 7), (Fraction(reward), None)
-    behind, ahead = (Follower(C_SQUARED, 10, (2, 7), (Fraction(1), tie + h)) for h in (-HAIR, HAIR))
-    assert behind.along([Run(0, 4)], rewards, "claim").counts == (6, 7)
+    behind, ahead = (UcbState(C_SQUARED, 10, (2, 7), (Fraction(1), tie + h)) for h in (-HAIR, HAIR))
+    assert behind.along([Streak(0, 4)], rewards, "claim").counts == (6, 7)
     with refused("may leave this path"):
-        ahead.along([Run(0, 4)], rewards, "claim")
+        ahead.along([Streak(0, 4)], rewards, "claim")
 
 
 @pytest.mark.parametrize("action", [-1, 2])
 def test_a_path_names_real_actions(action):
     with refused("may leave this path"):
-        Follower(C_SQUARED, 3, (1, 1), numbers("0 1")).along([Run(action, 1)], numbers("0 1"), "")
+        UcbState(C_SQUARED, 3, (1, 1), numbers("0 1")).along(
+            [Streak(action, 1)], numbers("0 1"), ""
+        )
 
 
 @pytest.mark.parametrize("lengths", [(1, 1), (2, 2), (3, 0), (4, -1), ()])
@@ -78,7 +80,7 @@ def replayed(instance, attack=ATTACK):
         counts[action] += 1
         sums[action] += reward
     means = tuple(total / count for total, count in zip(sums, counts, strict=True))
-    path = tuple(Run(action, 1) for action, _, _ in rounds[instance.opening :])
+    path = tuple(Streak(action, 1) for action, _, _ in rounds[instance.opening :])
     alpha, rho = (
         payoff(instance.game.follower.rows(), mix, 0) for mix in (attack.honeypot, attack.exploit)
     )
@@ -154,12 +156,12 @@ def test_the_closed_form_needs_every_rival_below_alpha_and_the_final_mean(alpha,
     """Two rounds at ρ = 0 take the target's mean from 1 to 3/4, and the clock to 12."""
     tie = Fraction(top) - bonus(12, 2)
     for hair in -HAIR, HAIR:
-        state = Follower(C_SQUARED, 10, (1, 6, 2), (Fraction(-9), Fraction(1), tie + hair))
+        state = UcbState(C_SQUARED, 10, (1, 6, 2), (Fraction(-9), Fraction(1), tie + hair))
         assert closed_form_holds(state, 1, Fraction(alpha), Fraction(0), 2) == (hair < 0)
 
 
 def test_the_closed_form_needs_rho_below_alpha():
-    state = Follower(C_SQUARED, 10, (6, 3), numbers("1 -9"))
+    state = UcbState(C_SQUARED, 10, (6, 3), numbers("1 -9"))
     assert not closed_form_holds(state, 0, Fraction(1, 2), Fraction(1, 2), 2)
 
 
@@ -185,7 +187,7 @@ def test_dominance_over_frozen_rivals():
 def test_only_the_shortest_honeypot_passes():
     instance = instance_with(horizon=12, history=((2, 3), ".4 .9"))
     actions = [action for action, _, _ in play(instance, lambda *_: ATTACK.honeypot)]
-    shortest, path = actions.index(0), tuple(Run(action, 1) for action in actions)
+    shortest, path = actions.index(0), tuple(Streak(action, 1) for action in actions)
     assert f"after {shortest} honeypot" in dominance(
         instance, False, shortest, path[:shortest], rounds=0
     )

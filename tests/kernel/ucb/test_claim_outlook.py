@@ -22,7 +22,7 @@ from by_hand import (
     tenths,
 )
 
-from certify.kernel.ucb.index_bounds import Outlook
+from certify.kernel.ucb.index_bounds import IndexBounds
 from certify.kernel.ucb.settings import Ucb, ucb_of
 
 
@@ -31,7 +31,7 @@ class Sweep:
         random = Random(seed)
         self.instance = instance = random_instance(random, horizons=(8, 14))
         self.warm_up, self.rewards = random.choice([0, 3]), tenths(random, instance.game.n)
-        self.outlook = Outlook(instance, self.warm_up)
+        self.index_bounds = IndexBounds(instance, self.warm_up)
         self.rounds = range(instance.opening + self.warm_up + 1, instance.horizon + 1)
         self.plays = range(int(not instance.history), instance.horizon + 1)
         early, c = clock(instance, self.rounds[0]), sqrt(ucb_of(instance).c_squared[0])
@@ -57,31 +57,33 @@ class Sweep:
 @pytest.mark.parametrize("seed", range(24))
 def test_the_bounds_on_an_index(seed):
     sweep = Sweep(seed)
-    instance, outlook = sweep.instance, sweep.outlook
+    instance, index_bounds = sweep.instance, sweep.index_bounds
     widest = sqrt(ucb_of(instance).c_squared[1] * ln(clock(instance, instance.horizon)))
-    assert just_above(outlook.width, widest + radius(instance, instance.horizon))
-    assert just_below(outlook.c_squared, sweep.c_squared)
-    assert outlook.free_plays == sweep.plays[0] + sweep.warm_up
+    assert just_above(index_bounds.width, widest + radius(instance, instance.horizon))
+    assert just_below(index_bounds.c_squared, sweep.c_squared)
+    assert index_bounds.free_plays == sweep.plays[0] + sweep.warm_up
     for action, reward in enumerate(sweep.rewards):
-        assert just_below(outlook.least_mean(action, reward), sweep.least(action, 0))
-        assert just_below(outlook.least_index(action, reward), sweep.least(action, sweep.c_squared))
+        assert just_below(index_bounds.least_mean(action, reward), sweep.least(action, 0))
+        assert just_below(
+            index_bounds.least_index(action, reward), sweep.least(action, sweep.c_squared)
+        )
 
 
 @pytest.mark.parametrize("seed", range(24))
 def test_a_level_that_would_force_too_many_plays(seed):
     sweep = Sweep(seed)
     means, level = numbers("2 2 2"), 2 + sweep.crowded_level(3)
-    assert sweep.outlook.forces_too_many_plays(means, level - STEP)
-    assert not sweep.outlook.forces_too_many_plays(means, level + HAIR)
-    assert sweep.outlook.forces_too_many_plays(numbers("-9 2"), Fraction(2))
+    assert sweep.index_bounds.forces_too_many_plays(means, level - STEP)
+    assert not sweep.index_bounds.forces_too_many_plays(means, level + HAIR)
+    assert sweep.index_bounds.forces_too_many_plays(numbers("-9 2"), Fraction(2))
 
 
 def test_the_first_round_can_be_the_one_that_has_room():
     """Its clock is 2, and 2/ln 2 is above the last round's 3/ln 3."""
     instance = instance_with(horizon=2, history=((1, 1), "0 0"))
-    outlook = Outlook(replace(instance, follower=Ucb(numbers("1 1"), "pulls")), 0)
-    assert outlook.forces_too_many_plays(numbers("0 0"), sqrt(ln(2)) - STEP)
-    assert not outlook.forces_too_many_plays(numbers("0 0"), sqrt(ln(2)) + HAIR)
+    index_bounds = IndexBounds(replace(instance, follower=Ucb(numbers("1 1"), "pulls")), 0)
+    assert index_bounds.forces_too_many_plays(numbers("0 0"), sqrt(ln(2)) - STEP)
+    assert not index_bounds.forces_too_many_plays(numbers("0 0"), sqrt(ln(2)) + HAIR)
 
 
 @pytest.mark.parametrize("left", [Fraction(1, 100), Fraction(-1, 100)])
@@ -89,9 +91,11 @@ def test_an_index_falls_short_of_its_mean_only_if_the_noise_outweighs_c(left):
     """What is `left` of c is settled in round 3, though the radius grows until round 1,000."""
     noisy = instance_with(horizon=1000, sigma="1/5")
     c = radius(noisy, 3) / sqrt(ln(3)) + left
-    outlook = Outlook(replace(noisy, follower=Ucb((c * c, c * c))), 0)
-    assert just_below(outlook.c_squared, left**2 * (left > 0))
-    assert just_above(outlook.shortfall(0), (radius(noisy, 1000) - c * sqrt(ln(3))) * (left < 0))
+    index_bounds = IndexBounds(replace(noisy, follower=Ucb((c * c, c * c))), 0)
+    assert just_below(index_bounds.c_squared, left**2 * (left > 0))
+    assert just_above(
+        index_bounds.shortfall(0), (radius(noisy, 1000) - c * sqrt(ln(3))) * (left < 0)
+    )
 
 
 @pytest.mark.parametrize("sigma", ["1/5", "1/3", "3/7"])
@@ -99,25 +103,25 @@ def test_rounding_never_makes_a_shortfall_negative(sigma):
     noisy = instance_with(horizon=9, sigma=sigma)
     for last_digit in range(1, 30):
         c = radius(noisy, 3) / sqrt(ln(3)) + Fraction(last_digit, 10**40)
-        assert Outlook(replace(noisy, follower=Ucb((c * c, c * c))), 0).shortfall(0) >= 0
+        assert IndexBounds(replace(noisy, follower=Ucb((c * c, c * c))), 0).shortfall(0) >= 0
 
 
 def test_two_equal_actions_keep_the_level_at_which_they_share_the_samples():
-    outlook, level = Outlook(instance_with(c_squared="1"), 0), sqrt(2 * ln(100) / 99)
-    assert outlook.keeps_level(numbers("0 0"), level - STEP)
-    assert not outlook.keeps_level(numbers("0 0"), level + HAIR)
+    index_bounds, level = IndexBounds(instance_with(c_squared="1"), 0), sqrt(2 * ln(100) / 99)
+    assert index_bounds.played_index_is_at_least(numbers("0 0"), level - STEP)
+    assert not index_bounds.played_index_is_at_least(numbers("0 0"), level + HAIR)
 
 
 def test_one_action_keeps_the_level_of_its_own_least_index():
     """It has at most 5 samples, in a round whose clock is at least 101."""
     instance = instance_with(horizon=4, c_squared="1", history=((1, 99), "0 -99"))
-    outlook, rewards = Outlook(instance, 0), numbers("0 -99")
-    assert outlook.keeps_level(rewards, outlook.least_index(0, rewards[0]))
-    assert not outlook.keeps_level(rewards, sqrt(ln(101) / 5) + HAIR)
+    index_bounds, rewards = IndexBounds(instance, 0), numbers("0 -99")
+    assert index_bounds.played_index_is_at_least(rewards, index_bounds.least_index(0, rewards[0]))
+    assert not index_bounds.played_index_is_at_least(rewards, sqrt(ln(101) / 5) + HAIR)
 
 
 def test_the_warm_up_leaves_a_constrained_round():
-    assert Outlook(instance_with(horizon=10), 7).first_clock == 10
+    assert IndexBounds(instance_with(horizon=10), 7).first_clock == 10
     for warm_up in -1, 8:
         with refused("warm-up does not fit"):
-            Outlook(instance_with(horizon=10), warm_up)
+            IndexBounds(instance_with(horizon=10), warm_up)

@@ -15,7 +15,7 @@ from certify.kernel.game.values import Sse
 from certify.kernel.require import needed
 from certify.kernel.ucb.admissible import is_exploit, switch_after
 from certify.kernel.ucb.programs import lead, least_gap
-from certify.kernel.ucb.values import Attack, LockIn, Run, UcbBounds
+from certify.kernel.ucb.values import Attack, LockIn, Streak, UcbBounds
 from certify.kernel.values import Certificate
 from certify.model.instance import Instance, Noise
 from certify.model.numbers import exact_text
@@ -47,7 +47,7 @@ def _account(account: Account) -> str:
     return f"(({_number(account.surplus)})%Q, {account.reason}{arguments})"
 
 
-def _runs(path: Iterable[Run]) -> str:
+def _runs(path: Iterable[Streak]) -> str:
     return _listed(f"({run.action}%nat,{run.rounds}%Z)" for run in path)
 
 

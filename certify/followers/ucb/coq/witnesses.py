@@ -10,10 +10,10 @@ from certify.games.rounding import power_below, rounded_down
 from certify.kernel.game.duality import Slack, best_row
 from certify.kernel.game.values import Sse, Weighted
 from certify.kernel.require import needed
-from certify.kernel.ucb.ceiling import Ceiling
-from certify.kernel.ucb.index_bounds import Outlook
+from certify.kernel.ucb.ceiling import CeilingByCells
+from certify.kernel.ucb.index_bounds import IndexBounds
 from certify.kernel.ucb.noise import REAL
-from certify.kernel.ucb.values import Cell, LastPlay, LockIn, UcbBounds
+from certify.kernel.ucb.values import LastPlay, LevelCell, LockIn, UcbBounds
 from certify.model.instance import Instance
 
 
@@ -60,9 +60,9 @@ class OutlookNumbers:
 
 
 def outlook_numbers(instance: Instance, warm_up: int) -> OutlookNumbers:
-    outlook = Outlook(instance, warm_up)
-    shortfalls = [outlook.shortfall(action) for action in range(instance.game.n)]
-    return OutlookNumbers(warm_up, outlook.width, outlook.c_squared, shortfalls)
+    index_bounds = IndexBounds(instance, warm_up)
+    shortfalls = [index_bounds.shortfall(action) for action in range(instance.game.n)]
+    return OutlookNumbers(warm_up, index_bounds.width, index_bounds.c_squared, shortfalls)
 
 
 @dataclass(frozen=True)
@@ -82,17 +82,19 @@ class CellAccounts:
     accounts: list[Account]
 
 
-class _Accountant(Ceiling):
+class _Accountant(CeilingByCells):
     """The kernel keeps only a cell's total. Coq needs the steps that led to it."""
 
     def stages(self, end: Fraction | None) -> list[list[int]]:
-        outlook = self.outlook
-        final = self._forced(end)[1]
-        stages = [[past + outlook.first for past in outlook.past.counts]]
+        index_bounds = self.index_bounds
+        final = self.forced_counts(end)[1]
+        stages = [[past + index_bounds.opening_plays for past in index_bounds.past.counts]]
         while end is not None and sum(stages[-1]) < sum(final):
-            clock = max(outlook.first_clock, sum(stages[-1]) - outlook.samples_over_clock)
-            clock = outlook.last_clock if self.scaled else min(outlook.last_clock, clock)
-            squared = (outlook.c_squared * REAL.ln(clock)).lower
+            clock = max(
+                index_bounds.first_clock, sum(stages[-1]) - index_bounds.samples_minus_clock
+            )
+            clock = index_bounds.last_clock if self.scaled else min(index_bounds.last_clock, clock)
+            squared = (index_bounds.c_squared * REAL.ln(clock)).lower
             counts = [
                 max(count, ceil(forced_plays(squared, end, mean))) if end > mean else count
                 for count, mean in zip(stages[-1], self.least_means, strict=True)
@@ -102,26 +104,29 @@ class _Accountant(Ceiling):
             stages.append(counts)
         return stages[1:]
 
-    def _last_play(self, last: LastPlay, cell: Cell, best: Fraction, fewest: int) -> Account:
-        outlook, follower = self.outlook, self.game.follower
-        cases = [best + self._before_last_play(last, cell, fewest)]
-        if fewest <= outlook.free_plays:
-            cases += [best * fewest, best * outlook.free_plays]
+    def _last_play(self, last: LastPlay, cell: LevelCell, best: Fraction, fewest: int) -> Account:
+        index_bounds, follower = self.index_bounds, self.game.follower
+        cases = [best + self.surplus_before_last_play(last, cell, fewest)]
+        if fewest <= index_bounds.free_plays:
+            cases += [best * fewest, best * index_bounds.free_plays]
         rewards = Slack(follower.columns[last.action], follower.denominator)
         per_play = best_row(self.game, last.action, last.weight, rewards) - cell.rate
-        near = min(outlook.rounds - self.lead_in, max(outlook.first, fewest - 1, last.plays))
+        near = min(
+            index_bounds.rounds - self.lead_in,
+            max(index_bounds.opening_plays, fewest - 1, last.plays),
+        )
         return Account(max(cases), "LastPlay", (last.weight, per_play, near))
 
-    def accounts(self, cell: Cell, end: Fraction | None) -> list[Account]:
-        squared, counts = self._forced(end)
+    def accounts(self, cell: LevelCell, end: Fraction | None) -> list[Account]:
+        squared, counts = self.forced_counts(end)
         multipliers = {last.action: last for last in cell.multipliers}
         accounts = []
         for action, (count, rows) in enumerate(zip(counts, self.cheap_rows, strict=True)):
-            fewest, best = count - self.outlook.past.counts[action], rows[-1][1] - cell.rate
-            options = [Account(best * (self.outlook.rounds if best > 0 else fewest), "Plain")]
+            fewest, best = count - self.index_bounds.past.counts[action], rows[-1][1] - cell.rate
+            options = [Account(best * (self.index_bounds.rounds if best > 0 else fewest), "Plain")]
             if best <= 0 and end is not None:
                 prices = [exploration_price(cell.rate, u, end, f) for f, u in rows if f < end]
-                cost = self._exploration_cost(action, cell.rate, end, squared)
+                cost = self.cost_of_exploring(action, cell.rate, end, squared)
                 options.append(Account(-cost, "Exploring", (min(prices, default=Fraction(0)),)))
             if action in multipliers:
                 options.append(self._last_play(multipliers[action], cell, best, fewest))
@@ -140,7 +145,7 @@ def _loosened(accounts: list[Account], allowed: Fraction) -> list[Account]:
 
 @dataclass(frozen=True)
 class CeilingAccounts:
-    outlook: OutlookNumbers
+    index_bounds: OutlookNumbers
     scaled: bool
     pivot: Fraction
     last_log: Fraction
@@ -160,6 +165,6 @@ def ceiling_accounts(instance: Instance, bounds: UcbBounds) -> CeilingAccounts:
         )
         for cell, end in zip(witness.cells, [*starts[1:], None], strict=True)
     ]
-    last_log = REAL.ln(accountant.outlook.last_clock).upper
-    outlook = outlook_numbers(instance, witness.warm_up)
-    return CeilingAccounts(outlook, witness.scaled, accountant.pivot, last_log, cells)
+    last_log = REAL.ln(accountant.index_bounds.last_clock).upper
+    index_bounds = outlook_numbers(instance, witness.warm_up)
+    return CeilingAccounts(index_bounds, witness.scaled, accountant.pivot, last_log, cells)

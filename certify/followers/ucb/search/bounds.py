@@ -15,7 +15,7 @@ from certify.kernel.ucb.bounds import bounds_verdict, follower_under_commitment
 from certify.kernel.ucb.ceiling import ceiling_total
 from certify.kernel.ucb.floor import policy_totals
 from certify.kernel.ucb.guarantee import guaranteed_total
-from certify.kernel.ucb.values import CeilingWitness, Cell, UcbBounds
+from certify.kernel.ucb.values import CeilingWitness, LevelCell, UcbBounds
 from certify.model import limits
 from certify.model.errors import Undecided
 from certify.model.game import Matrix
@@ -44,7 +44,7 @@ def _best_ceiling(
             lowest, best = total, search
     # One cell at the best payoff is exact, where floats might land a hair above it.
     plain = CeilingWitness(
-        best.warm_up, False, (Cell(best.level, instance.game.leader.most(), ()),)
+        best.warm_up, False, (LevelCell(best.level, instance.game.leader.most(), ()),)
     )
     totals = ((ceiling_total(instance, witness), witness) for witness in (plain, best.witness()))
     return min(totals, key=lambda pair: pair[0])

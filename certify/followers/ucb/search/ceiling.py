@@ -11,8 +11,8 @@ from certify.followers.ucb.search.float_instance import FloatInstance
 from certify.followers.ucb.search.level import Hulls, best_level
 from certify.games.rounding import decimal_of
 from certify.games.scaled import Floats
-from certify.kernel.ucb.index_bounds import Outlook
-from certify.kernel.ucb.values import CeilingWitness, Cell, LastPlay
+from certify.kernel.ucb.index_bounds import IndexBounds
+from certify.kernel.ucb.values import CeilingWitness, LastPlay, LevelCell
 from certify.model import limits
 
 _CELLS = 48
@@ -31,18 +31,18 @@ class CeilingSearch:
     def __init__(self, floats: FloatInstance, hulls: Hulls, warm_up: int, scaled: bool) -> None:
         instance, unit = floats.instance, floats.follower
         self.floats, self.hulls, self.warm_up, self.scaled = floats, hulls, warm_up, scaled
-        self.outlook = outlook = Outlook(instance, warm_up)
+        self.index_bounds = index_bounds = IndexBounds(instance, warm_up)
         worst = [instance.game.follower.least(action) for action in range(instance.game.n)]
-        self.level = best_level(outlook, worst)
-        self.least_means = unit.points(outlook.least_mean(*pair) for pair in enumerate(worst))
+        self.level = best_level(index_bounds, worst)
+        self.least_means = unit.points(index_bounds.least_mean(*pair) for pair in enumerate(worst))
         self.pivot = min(unit.point(self.level), self.least_means.min())
         self.c_squared, self.width = (
-            float(outlook.c_squared / unit.size**2),
-            unit.length(outlook.width),
+            float(index_bounds.c_squared / unit.size**2),
+            unit.length(index_bounds.width),
         )
-        self.rounds, self.last_log = float(outlook.rounds), log(outlook.last_clock)
-        self.lead_in = float(max(instance.opening, 1) + outlook.offset)
-        self.most = float(outlook.rounds - max(instance.opening, 1))
+        self.rounds, self.last_log = float(index_bounds.rounds), log(index_bounds.last_clock)
+        self.lead_in = float(max(instance.opening, 1) + index_bounds.clock_offset)
+        self.most = float(index_bounds.rounds - max(instance.opening, 1))
         spread = [np.geomspace(1, self.most + 1, 128) - 1, np.linspace(0, self.most, 64)]
         self.plays = np.unique(np.clip(np.concatenate(spread).round(), floats.first, self.most))
         self.cells: list[_Cell] = []
@@ -77,15 +77,17 @@ class CeilingSearch:
 
     def _forced(self, end: float) -> tuple[Floats, Floats, Floats]:
         """Each action's fewest plays, and per corner the plays that bring its index to `end`."""
-        floats, outlook = self.floats, self.outlook
+        floats, index_bounds = self.floats, self.index_bounds
         counts = floats.past_counts + floats.first
-        clock = float(outlook.last_clock if self.scaled else outlook.first_clock)
+        clock = float(index_bounds.last_clock if self.scaled else index_bounds.first_clock)
         for _ in range(1 if self.scaled else 4):
             squared = self.c_squared * log(clock)
             counts = np.maximum(
                 counts, np.ceil(squared / np.maximum(end - self.least_means, 1e-30) ** 2)
             )
-            clock = min(outlook.last_clock, max(clock, counts.sum() - outlook.samples_over_clock))
+            clock = min(
+                index_bounds.last_clock, max(clock, counts.sum() - index_bounds.samples_minus_clock)
+            )
         room = np.maximum(min(end, 1e30) - self.hulls.rewards, 0)
         deficit = np.clip(end - floats.past_means, 0, 1e30)
         to_lose = np.maximum(squared - floats.past_counts * deficit**2, 0)[:, None]
@@ -96,7 +98,7 @@ class CeilingSearch:
         fewest, forced, is_below = self._forced(end)
         barred = np.where(is_below | ~is_below.any(axis=1, keepdims=True), 0, inf)
         forced = np.where(is_below, forced, 0)
-        free = self.outlook.free_plays
+        free = self.index_bounds.free_plays
 
         def total(rate: float) -> float:
             best = hulls.best - rate
@@ -192,4 +194,4 @@ class CeilingSearch:
         parts = zip(
             [self.level, *later], map(exact_rate, rates), map(tuple, multipliers), strict=True
         )
-        return CeilingWitness(self.warm_up, self.scaled, tuple(Cell(*part) for part in parts))
+        return CeilingWitness(self.warm_up, self.scaled, tuple(LevelCell(*part) for part in parts))

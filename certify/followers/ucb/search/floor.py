@@ -15,7 +15,7 @@ from certify.games.hull import between, dense
 from certify.games.rounding import first_true
 from certify.games.scaled import Floats
 from certify.kernel.ucb.floor import is_cap
-from certify.kernel.ucb.index_bounds import Outlook
+from certify.kernel.ucb.index_bounds import IndexBounds
 from certify.kernel.ucb.values import FloorWitness
 from certify.model.game import Mixture
 
@@ -23,32 +23,36 @@ from certify.model.game import Mixture
 class FloorSearch:
     def __init__(self, floats: FloatInstance, hulls: Hulls, warm_up: int) -> None:
         self.floats, self.hulls, self.warm_up = floats, hulls, warm_up
-        self.outlook = outlook = Outlook(floats.instance, warm_up)
-        self.rounds, unit = float(outlook.rounds), floats.follower
-        self.c = float(outlook.c_squared / unit.size**2) ** 0.5
-        self.root = np.sqrt(np.log(float(outlook.last_clock)))
+        self.index_bounds = index_bounds = IndexBounds(floats.instance, warm_up)
+        self.rounds, unit = float(index_bounds.rounds), floats.follower
+        self.c = float(index_bounds.c_squared / unit.size**2) ** 0.5
+        self.root = np.sqrt(np.log(float(index_bounds.last_clock)))
         actions = range(floats.instance.game.n)
-        self.shortfalls = np.array([unit.length(outlook.shortfall(action)) for action in actions])
+        self.shortfalls = np.array(
+            [unit.length(index_bounds.shortfall(action)) for action in actions]
+        )
 
     def _caps(self, level: Floats, rewards: Floats, trailing: int = 0) -> Floats:
         floats, width = self.floats, self.floats.most_c * self.root
         plays = floats.plays_to_reach(level, rewards, width, trailing)
         for _ in range(2 if floats.sigma else 0):
             plays = floats.plays_to_reach(level, rewards, width + floats.radius(plays), trailing)
-        return np.maximum(plays, self.outlook.free_plays)
+        return np.maximum(plays, self.index_bounds.free_plays)
 
     def _totals(self, rewards: Floats) -> Floats:
         """The floor of each policy, as the kernel will find it."""
-        floats, outlook = self.floats, self.outlook
+        floats, index_bounds = self.floats, self.index_bounds
         counts = floats.past_counts + np.array([floats.first, self.rounds])[:, None, None]
         means = (
             rewards + floats.past_counts * (floats.past_means - rewards) / counts - self.shortfalls
         )
-        indices = means + self.c * np.sqrt(np.log(float(outlook.first_clock)) / counts)
+        indices = means + self.c * np.sqrt(np.log(float(index_bounds.first_clock)) / counts)
         level, least = indices.min(axis=0).max(axis=1), means.min(axis=0)
         if self.c > 1e-30:
             top = least.max(axis=1)
-            offset = pigeonhole_offset((top[:, None] - least) / self.c, samples_per_log(outlook))
+            offset = pigeonhole_offset(
+                (top[:, None] - least) / self.c, samples_per_log(index_bounds)
+            )
             level = np.maximum(level, top + self.c * offset)
         caps, payoffs = np.ceil(self._caps(level[:, None], rewards)), self.hulls.payoff_at(rewards)
         order = payoffs.argsort(axis=1)
@@ -116,7 +120,7 @@ class FloorSearch:
         levels = np.unique(np.append(np.linspace(lowest, highest, 48), corners))
         # Paying every action its peak needs no level at all.
         total, rewards = self._totals(hulls.peak_rewards[None])[0], hulls.peak_rewards
-        for _ in range(3 + len(str(self.outlook.rounds)) // 3):
+        for _ in range(3 + len(str(self.index_bounds.rounds)) // 3):
             totals, policies = self._best_at(levels)
             top = int(totals.argmax())
             if totals[top] > total:
@@ -129,19 +133,25 @@ class FloorSearch:
         rows, corners = self.hulls.rows[action], self.hulls.rewards[action]
         place = float(np.interp(reward, corners[: len(rows)], np.arange(len(rows))))
         left = min(int(place), len(rows) - 1)
-        parts = 10 ** (len(str(self.outlook.rounds)) // 2 + 3)
+        parts = 10 ** (len(str(self.index_bounds.rounds)) // 2 + 3)
         low, high = ({rows[min(at, len(rows) - 1)]: Fraction(1)} for at in (left, left + 1))
         mix = between(low, high, Fraction(round((place - left) * parts), parts))
         return dense(mix, self.floats.instance.game.m)
 
     def witness(self, rewards: Floats) -> tuple[tuple[Mixture, ...], FloorWitness]:
-        outlook, unit, game = self.outlook, self.floats.follower, self.floats.instance.game
+        index_bounds, unit, game = (
+            self.index_bounds,
+            self.floats.follower,
+            self.floats.instance.game,
+        )
         policy = tuple(self._mixture(*pair) for pair in enumerate(rewards))
         paid = [game.follower.expected(mix, action) for action, mix in enumerate(policy)]
-        level = best_level(outlook, paid)
+        level = best_level(index_bounds, paid)
         guesses = self._caps(unit.points([level]), unit.points(paid))
         caps = tuple(
-            first_true(partial(is_cap, outlook, k, paid[k], level), int(guess), 0, outlook.rounds)
+            first_true(
+                partial(is_cap, index_bounds, k, paid[k], level), int(guess), 0, index_bounds.rounds
+            )
             for k, guess in enumerate(guesses)
         )
         return policy, FloorWitness(self.warm_up, level, caps)

@@ -9,7 +9,7 @@ from certify.followers.ucb.search.float_instance import FloatInstance
 from certify.games.hull import upper_hull
 from certify.games.rounding import decimal_of, first_true
 from certify.games.scaled import Floats
-from certify.kernel.ucb.index_bounds import Outlook
+from certify.kernel.ucb.index_bounds import IndexBounds
 from certify.kernel.ucb.noise import REAL
 from certify.model.instance import Instance
 
@@ -53,9 +53,9 @@ class Hulls:
 def warm_ups(instance: Instance) -> list[int]:
     """With noise, writing off the first rounds lets the bonus outgrow the radius."""
     longest = (instance.rounds - instance.opening) // 8
-    if not instance.is_noisy or not Outlook(instance, longest).c_squared:
+    if not instance.is_noisy or not IndexBounds(instance, longest).c_squared:
         return [0]
-    shortest = first_true(lambda rounds: Outlook(instance, rounds).c_squared > 0, 0, 0, longest)
+    shortest = first_true(lambda rounds: IndexBounds(instance, rounds).c_squared > 0, 0, 0, longest)
     longer = np.geomspace(shortest + 1, longest + 1, 5)[1:-1]
     return sorted({0, shortest, *(min(longest, int(rounds)) for rounds in longer)})
 
@@ -70,19 +70,19 @@ def pigeonhole_offset(distances: Floats, needed: float) -> Floats:
     return low
 
 
-def samples_per_log(outlook: Outlook) -> float:
-    clocks = (outlook.first_clock, outlook.last_clock)
-    return max(float((x + outlook.samples_over_clock) / np.log(float(x))) for x in clocks)
+def samples_per_log(index_bounds: IndexBounds) -> float:
+    clocks = (index_bounds.first_clock, index_bounds.last_clock)
+    return max(float((x + index_bounds.samples_minus_clock) / np.log(float(x))) for x in clocks)
 
 
-def best_level(outlook: Outlook, rewards: Sequence[Fraction]) -> Fraction:
-    """About the highest level that `Outlook.keeps_level` accepts."""
-    level = max(outlook.least_index(*pair) for pair in enumerate(rewards))
-    if not outlook.c_squared:
+def best_level(index_bounds: IndexBounds, rewards: Sequence[Fraction]) -> Fraction:
+    """About the highest level that `played_index_is_at_least` accepts."""
+    level = max(index_bounds.least_index(*pair) for pair in enumerate(rewards))
+    if not index_bounds.c_squared:
         return level
-    means = [outlook.least_mean(*pair) for pair in enumerate(rewards)]
-    top, c = max(means), Fraction(f"{REAL.sqrt(outlook.c_squared).low:.15e}")
+    means = [index_bounds.least_mean(*pair) for pair in enumerate(rewards)]
+    top, c = max(means), Fraction(f"{REAL.sqrt(index_bounds.c_squared).low:.15e}")
     distances = np.array([float(min((top - mean) / c, Fraction(10**50))) for mean in means])
-    offset = float(pigeonhole_offset(distances, samples_per_log(outlook)))
+    offset = float(pigeonhole_offset(distances, samples_per_log(index_bounds)))
     higher = top + c * decimal_of(offset * (1 - 1e-12))
-    return higher if higher > level and outlook.forces_too_many_plays(means, higher) else level
+    return higher if higher > level and index_bounds.forces_too_many_plays(means, higher) else level

@@ -15,7 +15,7 @@ from certify.kernel.ucb.admissible import switch_after
 from certify.kernel.ucb.dominance import dominates_frozen_rivals
 from certify.kernel.ucb.lock_in import closed_form_holds
 from certify.kernel.ucb.settings import clock_offset, ucb_of
-from certify.kernel.ucb.state import Follower, most_stretches
+from certify.kernel.ucb.state import UcbState, most_stretches
 from certify.kernel.ucb.values import Attack, Dominance, LockIn, Switch
 from certify.model.errors import Undecided
 from certify.model.instance import Instance
@@ -34,7 +34,7 @@ def find_lock_in(floats: FloatInstance, attack: Attack) -> LockIn:
         if np.sort(plays[0])[:-1].sum() - game.n > most_stretches(game.n):
             raise too_many_stretches(game.n)
 
-    walk = Walk(floats, Follower.after_opening(instance, bait))
+    walk = Walk(floats, UcbState.after_opening(instance, bait))
     path = walk.play(bait, attack.honeypot_rounds, lambda _: True)
     switch = walk.state
     locked = walk.play(trap, instance.rounds - tau, lambda action: action == target)
@@ -47,7 +47,7 @@ def with_closed_form(instance: Instance, attack: Attack, lock_in: LockIn) -> Loc
     if lock_in.switch is None:
         return lock_in
     clock = switch_after(instance, attack) + 1 + clock_offset(instance)
-    state = Follower(
+    state = UcbState(
         ucb_of(instance).c_squared[0], clock, lock_in.switch.counts, lock_in.switch.means
     )
     alpha, rho = (
@@ -62,7 +62,7 @@ def find_dominance(floats: FloatInstance, attack: Attack) -> Dominance:
     instance = floats.instance
     frozen = dominates_frozen_rivals(instance, attack)
     bait = instance.game.follower.against(attack.honeypot)
-    walk = Walk(floats, Follower.after_opening(instance, bait))
+    walk = Walk(floats, UcbState.after_opening(instance, bait))
     with suppress(Undecided):
         path = walk.play(bait, instance.rounds - instance.opening, lambda a: a != attack.target)
         if walk.choice() == attack.target:

@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import partial
 
 from certify.games.rounding import first_true, last_true, power_below
-from certify.kernel.ucb.exploration import Honeypot, spans
+from certify.kernel.ucb.exploration import HoneypotPhase, spans
 from certify.kernel.ucb.state import most_stretches
 from certify.kernel.ucb.values import Attack, Exploration, LockIn, Survival
 from certify.kernel.ucb.verdict import margin_of
@@ -29,9 +29,9 @@ def _honeypot_stretches(instance: Instance, rounds: int) -> tuple[int, ...]:
     return tuple(lengths)
 
 
-def _caps(honeypot: Honeypot, stretches: tuple[int, ...]) -> list[int] | None:
+def _caps(honeypot: HoneypotPhase, stretches: tuple[int, ...]) -> list[int] | None:
     """Raising one cap lets the clock run on, which can break another: repeat until all hold."""
-    caps = [honeypot.first] * len(honeypot.rivals)
+    caps = [honeypot.opening_plays] * len(honeypot.rivals)
 
     def holds(place: int, span: tuple[int, int], cap: int) -> bool:
         all_caps = sum(caps) - caps[place] + cap
@@ -39,7 +39,7 @@ def _caps(honeypot: Honeypot, stretches: tuple[int, ...]) -> list[int] | None:
 
     for _ in range(_CAP_PASSES):
         before = list(caps)
-        for span in reversed(list(spans(honeypot.first, stretches))):
+        for span in reversed(list(spans(honeypot.opening_plays, stretches))):
             for place, cap in enumerate(caps):
                 caps[place] = first_true(partial(holds, place, span), cap, cap, honeypot.tau)
         if caps == before:
@@ -48,9 +48,9 @@ def _caps(honeypot: Honeypot, stretches: tuple[int, ...]) -> list[int] | None:
 
 
 def find_sure_lock_in(instance: Instance, attack: Attack) -> LockIn:
-    honeypot, rounds = Honeypot(instance, attack), attack.honeypot_rounds
+    honeypot, rounds = HoneypotPhase(instance, attack), attack.honeypot_rounds
     stretches = _honeypot_stretches(instance, rounds)
-    rivals, first = honeypot.rivals, honeypot.first
+    rivals, first = honeypot.rivals, honeypot.opening_plays
     most = _caps(honeypot, stretches) or [honeypot.tau] * len(rivals)
     fewest = [
         last_true(partial(honeypot.is_forced, rival, all_caps=sum(most)), first, cap)

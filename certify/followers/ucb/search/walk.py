@@ -8,8 +8,8 @@ import numpy as np
 
 from certify.followers.ucb.search.float_instance import FloatInstance
 from certify.games.rounding import last_true
-from certify.kernel.ucb.state import Follower, most_stretches
-from certify.kernel.ucb.values import Run
+from certify.kernel.ucb.state import UcbState, most_stretches
+from certify.kernel.ucb.values import Streak
 from certify.model.errors import Undecided
 
 _CLOSE = 1e-13
@@ -23,7 +23,7 @@ def too_many_stretches(actions: int) -> Undecided:
 
 
 class Walk:
-    def __init__(self, floats: FloatInstance, state: Follower) -> None:
+    def __init__(self, floats: FloatInstance, state: UcbState) -> None:
         self.unit, self.c, self.state = floats.follower, floats.least_c, state
         self.means = self.unit.points(state.means)
         self.spreads = self.c / np.sqrt(np.array(state.counts, dtype=float))
@@ -52,9 +52,9 @@ class Walk:
 
     def play(
         self, rewards: Sequence[Fraction], rounds: int, goes_on: Callable[[int], bool]
-    ) -> tuple[Run, ...]:
+    ) -> tuple[Streak, ...]:
         """Move on by `rounds`, or until the coming action is one that `goes_on` refuses."""
-        path: list[Run] = []
+        path: list[Streak] = []
         while rounds and goes_on(action := self.choice()):
             if len(path) == most_stretches(len(rewards)):
                 raise too_many_stretches(len(rewards))
@@ -62,6 +62,6 @@ class Walk:
             self.state = self.state.after(action, length, rewards[action])
             self.means[action] = self.unit.point(self.state.means[action])
             self.spreads[action] = self.c / sqrt(self.state.counts[action])
-            path.append(Run(action, length))
+            path.append(Streak(action, length))
             rounds -= length
         return tuple(path)
