@@ -21,8 +21,8 @@ from certify.model.instance import Instance, Noise
 from certify.model.numbers import exact_text
 from certify.pages.words import printable
 
-_GAME_THEORY = ("model", "arithmetic", "game")
-_FOLLOWER_THEORY = ("play", "attack", "outlook", "ceiling")
+_GAME_THEORY = ("Model", "Arithmetic", "Duality")
+_FOLLOWER_THEORY = ("Play", "Attack", "Outlook", "Ceiling")
 
 
 def _listed(items: Iterable[str]) -> str:
@@ -141,6 +141,6 @@ def coq_file(certificate: Certificate) -> str:
         left_out=coq_header.left_out(certificate),
     )
     parts = _GAME_THEORY + (_FOLLOWER_THEORY if certificate.lock_in or certificate.bounds else ())
-    folder = files("certify.followers.ucb.coq") / "templates"
-    theory = "".join((folder / f"coq_{part}.v").read_text(encoding="utf-8") for part in parts)
+    folder = files("certify.proofs") / "coq"
+    theory = "".join((folder / f"{part}.v").read_text(encoding="utf-8") for part in parts)
     return header + theory + certificate_module(certificate)
