@@ -40,6 +40,12 @@ class Reals:
     def ln(self, value: Exact) -> Interval:
         return _ln(self, value)
 
+    def min(self, *values: Exact) -> Exact:
+        return min(values)
+
+    def max(self, *values: Exact) -> Exact:
+        return max(values)
+
 
 @lru_cache(maxsize=256)
 def _ln(reals: Reals, value: Exact) -> Interval:
@@ -53,6 +59,10 @@ def _ln(reals: Reals, value: Exact) -> Interval:
 @cache
 def reals(digits: int) -> Reals:
     return Reals(digits)
+
+
+# For one-sided claims, which a fixed precision can make fail but never hold falsely.
+REAL = reals(40)
 
 
 class Interval:

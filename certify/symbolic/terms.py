@@ -33,6 +33,12 @@ class _Symbolic:
     def ln(self, value: Term, /) -> Term:
         return Log(value)
 
+    def min(self, *values: Term) -> Term:
+        return sympy.Min(*values)
+
+    def max(self, *values: Term) -> Term:
+        return sympy.Max(*values)
+
 
 REAL = _Symbolic()
 sqrt, ln = REAL.sqrt, REAL.ln

@@ -21,10 +21,9 @@ from certify.formulas.bounds import (
     scaled_level,
 )
 from certify.kernel.game.duality import Slack, best_row
-from certify.kernel.interval import Interval
+from certify.kernel.interval import REAL, Interval
 from certify.kernel.require import require
 from certify.kernel.ucb.index_bounds import IndexBounds
-from certify.kernel.ucb.noise import REAL
 from certify.kernel.ucb.values import CeilingWitness, LastPlay, LevelCell
 from certify.model import limits
 from certify.model.game import Game

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from certify.formulas.ucb import bonus, index, mean_after
-from certify.kernel.interval import Interval
+from certify.kernel.interval import REAL, Interval
 from certify.kernel.require import needed, require
 from certify.kernel.ucb.admissible import switch_after
-from certify.kernel.ucb.noise import REAL, noise_error
+from certify.kernel.ucb.noise import noise_error
 from certify.kernel.ucb.settings import clock_offset, ucb_of
 from certify.kernel.ucb.state import require_stretches
 from certify.kernel.ucb.values import Attack, LockIn

@@ -11,9 +11,10 @@ from certify.formulas.bounds import capped_total
 from certify.formulas.noise import mean_error
 from certify.formulas.ucb import index
 from certify.kernel.game.values import Span
+from certify.kernel.interval import REAL
 from certify.kernel.require import require, require_mixture
 from certify.kernel.ucb.index_bounds import IndexBounds
-from certify.kernel.ucb.noise import REAL, noise_radius
+from certify.kernel.ucb.noise import noise_radius
 from certify.kernel.ucb.settings import ucb_of
 from certify.kernel.ucb.values import FloorWitness
 from certify.model.game import Mixture

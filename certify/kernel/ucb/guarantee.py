@@ -6,9 +6,9 @@ At each action's last play its index was at least the level, which bounds its re
 from fractions import Fraction
 
 from certify.formulas.bounds import follower_total, rewards_needed
+from certify.kernel.interval import REAL
 from certify.kernel.require import require
 from certify.kernel.ucb.index_bounds import IndexBounds
-from certify.kernel.ucb.noise import REAL
 from certify.model.instance import Instance
 
 

@@ -14,8 +14,9 @@ from fractions import Fraction
 from certify.formulas.bounds import forced_plays
 from certify.formulas.noise import effective_c
 from certify.formulas.ucb import bonus, mean_after
+from certify.kernel.interval import REAL
 from certify.kernel.require import require
-from certify.kernel.ucb.noise import REAL, noise_radius
+from certify.kernel.ucb.noise import noise_radius
 from certify.kernel.ucb.settings import clock_offset, ucb_of
 from certify.model.instance import Instance
 

@@ -6,11 +6,8 @@ most R(N)·√N in size. R(N) is the smaller of two radii: the paper's, which fa
 """
 
 from certify.formulas.noise import mean_error, radius
-from certify.kernel.interval import Interval, reals
+from certify.kernel.interval import REAL, Interval
 from certify.model.instance import Instance
-
-# These claims are one-sided, so a fixed precision can only make them fail, never hold falsely.
-REAL = reals(40)
 
 
 def noise_radius(instance: Instance, plays: int) -> Interval:

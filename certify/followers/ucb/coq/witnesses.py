@@ -9,10 +9,10 @@ from certify.formulas.bounds import exploration_price, forced_plays
 from certify.games.rounding import power_below, rounded_down
 from certify.kernel.game.duality import Slack, best_row
 from certify.kernel.game.values import Sse, Weighted
+from certify.kernel.interval import REAL
 from certify.kernel.require import needed
 from certify.kernel.ucb.ceiling import CeilingByCells
 from certify.kernel.ucb.index_bounds import IndexBounds
-from certify.kernel.ucb.noise import REAL
 from certify.kernel.ucb.values import LastPlay, LevelCell, LockIn, UcbBounds
 from certify.model.instance import Instance
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from certify.games.rounding import power_below
 from certify.games.scaled import Floats, Unit, unit_of
-from certify.kernel.ucb.noise import REAL
+from certify.kernel.interval import REAL
 from certify.kernel.ucb.settings import clock_offset, ucb_of
 from certify.model.instance import Instance
 

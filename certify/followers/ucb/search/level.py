@@ -9,8 +9,8 @@ from certify.followers.ucb.search.float_instance import FloatInstance
 from certify.games.hull import upper_hull
 from certify.games.rounding import decimal_of, first_true
 from certify.games.scaled import Floats
+from certify.kernel.interval import REAL
 from certify.kernel.ucb.index_bounds import IndexBounds
-from certify.kernel.ucb.noise import REAL
 from certify.model.instance import Instance
 
 _CORNERS = 24
