@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from certify.lab.compiled import Floats, Integers, step
+from certify.followers.compiled import Floats, Integers, step
 from certify.model.instance import History
 
 

@@ -4,8 +4,8 @@ from math import erfc, exp, inf, log, sqrt
 
 from numpy.random import Generator
 
+from certify.followers.compiled import Floats, step
 from certify.followers.estimates import Estimates, largest_index
-from certify.lab.compiled import Floats, step
 
 _TAIL = 4.0  # standard deviations beyond which a draw is ignored: a chance of 3e-5
 _STRIDE = 0.4  # of the narrowest standard deviation in play

@@ -6,15 +6,15 @@ from math import nan
 import numpy as np
 
 from certify.followers.estimates import new_estimates
-from certify.followers.forgetting import Detector, new_window
+from certify.followers.exp3.player import new_weights
 from certify.followers.table import INDEX_FOLLOWERS, Follower, reward_range
 from certify.followers.ucb.close_calls import ExactSums, exact_choice, exact_sums
-from certify.followers.weights import new_weights
+from certify.followers.window import Detector, new_window
 from certify.kernel.ucb.settings import clock_offset, ucb_of
 from certify.lab import loop
 from certify.lab.match import TAPE_ROUNDS, Match, Watcher, streams
+from certify.lab.moves import Table
 from certify.lab.results import Run
-from certify.lab.table import Table
 from certify.model.errors import InputError
 
 _RULES = {

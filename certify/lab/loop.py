@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
+from certify.followers.compiled import Floats, Integers, loop, step
 from certify.followers.estimates import Estimates, bonus_scale, index_gap, largest_index, tally
-from certify.followers.forgetting import Detector, Window, learn_in_window, learn_or_reset
+from certify.followers.exp3.player import Weights, credit, drawn_action, weigh
 from certify.followers.thompson import likeliest_sample, sampled_action
 from certify.followers.ucb.close_calls import ExactSums, add_exactly, doubt, settle_equal_counts
-from certify.followers.weights import Weights, credit, drawn_action, weigh
-from certify.lab.compiled import Floats, Integers, loop, step
-from certify.lab.table import FIRST_EXPLOIT, Table, is_watching, leader_move, pay
+from certify.followers.window import Detector, Window, learn_in_window, learn_or_reset
+from certify.lab.moves import FIRST_EXPLOIT, Table, is_watching, leader_move, pay
 
 # How a follower chooses and learns. The first four play the largest index.
 EXACT_INDEX, INDEX, RESETTING, SLIDING, SAMPLING, WEIGHING = range(6)

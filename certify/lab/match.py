@@ -10,9 +10,9 @@ from numpy.random import Generator
 
 from certify.kernel.ucb.settings import ucb_of
 from certify.lab.loop import Tape
+from certify.lab.moves import ESCAPE, FIRST_EXPLOIT, Table, new_table
 from certify.lab.plan import Plan
 from certify.lab.results import Run
-from certify.lab.table import ESCAPE, FIRST_EXPLOIT, Table, new_table
 from certify.model import limits
 from certify.model.errors import InputError
 from certify.model.instance import Instance

@@ -7,8 +7,8 @@ from typing import Protocol, runtime_checkable
 
 from certify.lab.loop import new_tape, record
 from certify.lab.match import Match, Watcher, streams
+from certify.lab.moves import is_watching, leader_move, pay
 from certify.lab.results import Run
-from certify.lab.table import is_watching, leader_move, pay
 from certify.model import limits
 from certify.model.errors import InputError
 

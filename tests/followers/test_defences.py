@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from support import instance_of, toy
 
 from certify.followers.estimates import new_estimates
-from certify.followers.forgetting import new_window
+from certify.followers.exp3.player import stationary
 from certify.followers.table import PARAMETERS, Follower
 from certify.followers.thompson import likeliest_sample
-from certify.followers.weights import stationary
+from certify.followers.window import new_window
 from certify.kernel.ucb.values import Attack
 from certify.lab import plan
 from certify.lab.built_in import BuiltIn

@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from certify.followers.compiled import Integers, step
 from certify.followers.estimates import Estimates, index_of
-from certify.lab.compiled import Integers, step
 from certify.model import limits
 from certify.model.errors import Undecided
 

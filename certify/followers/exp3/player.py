@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from certify.lab.compiled import Floats, step
+from certify.followers.compiled import Floats, step
 from certify.model.instance import History
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from certify.lab.compiled import Floats, Integers, step
+from certify.followers.compiled import Floats, Integers, step
 from certify.lab.plan import Plan
 from certify.model.instance import Instance
 

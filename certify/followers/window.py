@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from certify.followers.compiled import Floats, Integers, step
 from certify.followers.estimates import Estimates, forget_all, tally
-from certify.lab.compiled import Floats, Integers, step
 from certify.model.instance import History
 
 
