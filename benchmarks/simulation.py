@@ -9,11 +9,12 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-from certify.followers.table import PARAMETERS, Follower
+from certify.followers.choice import Choice
+from certify.followers.table import KINDS
 from certify.kernel.ucb.settings import Ucb
 from certify.lab import plan
-from certify.lab.built_in import BuiltIn
 from certify.lab.match import Match
+from certify.lab.pairing import Pairing
 from certify.model.game import Game, Matrix, pure
 from certify.model.instance import Instance
 
@@ -31,7 +32,7 @@ def _match(actions: int, rounds: int, *, tied: bool = False) -> Match:
 
 
 def _our_rate(match: Match, kind: str = "ucb") -> float:
-    player, start = BuiltIn(match, Follower(kind)), time.process_time()
+    player, start = Pairing(match, Choice(kind)), time.process_time()
     player.play()
     return match.instance.rounds / (time.process_time() - start)
 
@@ -74,7 +75,7 @@ def main() -> None:
             name = f"{actions} actions" + (", all tied" if tied else "")
             print(f"  {name:22}{ours:12,.0f}  river {theirs:8,.0f}  {ours / theirs:4.0f} times")
     print("Each follower, million rounds per CPU second, with 2 and 10 actions")
-    for kind in PARAMETERS:
+    for kind in KINDS:
         few, many = (_our_rate(_match(actions, 10**6), kind) / 1e6 for actions in (2, 10))
         print(f"  {kind:22}{few:6.1f}{many:6.1f}")
     print("Peak memory of `certify simulate` (target: 500 MB)")

@@ -21,15 +21,16 @@ from certify.api.inputs import (
     whole,
 )
 from certify.api.results import Result, Simulation, Sweep
+from certify.followers.table import DEFAULT_KIND
 from certify.model.errors import InputError
 
 if TYPE_CHECKING:
     from certify.lab.own import Learner, LearnerFactory
 
-Settings = Mapping[str, Number] | None
+SettingValues = Mapping[str, Number] | None
 
 
-def _settings(settings: Settings) -> dict[str, Fraction]:
+def _settings(settings: SettingValues) -> dict[str, Fraction]:
     return {
         key.name(): value.number() for key, value in node_of("settings", settings or {}).pairs()
     }
@@ -51,9 +52,9 @@ def _plain(result: Any) -> dict[str, Any]:
 def simulate(
     game: GameLike,
     leader: str = "trap",
-    follower: str | Learner | LearnerFactory = "ucb",
+    follower: str | Learner | LearnerFactory = DEFAULT_KIND,
     *,
-    settings: Settings = None,
+    settings: SettingValues = None,
     seeds: int = 1,
     seed: int = 0,
     until_dominant: bool = False,
@@ -81,7 +82,7 @@ def compare_defences(
     game: GameLike,
     leader: str | None = None,
     *,
-    settings: Settings = None,
+    settings: SettingValues = None,
     seeds: int = 5,
     seed: int = 0,
     until_dominant: bool = False,
@@ -110,7 +111,7 @@ def sweep(
     *,
     leader: str | None = None,
     follower: str | None = None,
-    settings: Settings = None,
+    settings: SettingValues = None,
     seeds: int = 1,
     seed: int = 0,
     until_dominant: bool = False,

@@ -139,7 +139,7 @@ class Audit(Result):
 class Simulation(Result):
     """One leader against one follower, with one of `runs` for each seed."""
 
-    def __init__(self, simulation: results.Simulation) -> None:
+    def __init__(self, simulation: results.Outcome) -> None:
         from certify.lab.data import simulation_data
         from certify.lab.words import simulation_text
 
@@ -147,14 +147,14 @@ class Simulation(Result):
         self.runs = simulation.runs
 
 
-def _sweep_text(sweep: results.Sweep) -> str:
+def _sweep_text(sweep: results.SweepTable) -> str:
     return csv_text([sweep.columns, *sweep.rows]).replace("\r\n", "\n")
 
 
 class Sweep(Result):
     """A tidy table: `pandas.DataFrame(sweep.rows, columns=sweep.columns)` takes it."""
 
-    def __init__(self, sweep: results.Sweep) -> None:
+    def __init__(self, sweep: results.SweepTable) -> None:
         from certify.lab.data import sweep_data
 
         super().__init__(sweep, sweep_data, _sweep_text)

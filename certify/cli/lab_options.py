@@ -7,22 +7,24 @@ from typing import Annotated
 
 import typer
 
+from certify.followers.table import DEFAULT_KIND, KINDS, parameters_of
 from certify.formats.numbers import quoted
 from certify.formats.tree import Node, Source
 from certify.model.errors import InputError
 from certify.model.instance import Instance
 
-FOLLOWERS = "ucb (the default), changepoint, window, robust, thompson, robust-thompson, exp3, swap"
+FOLLOWERS = f"{DEFAULT_KIND} (the default), {', '.join(KINDS[1:])}"
 
-Leader = Annotated[
+LeaderFlag = Annotated[
     str | None, typer.Option(metavar="L", help="trap (the default), revert, steer, myopic or sse.")
 ]
-Settings = Annotated[
+SetFlags = Annotated[
     list[str] | None,
     typer.Option(
         "--set",
         metavar="KEY=VALUE",
-        help="A follower's drift, threshold, window, budget, scale or gamma. May be repeated.",
+        help="A follower's parameter; may be repeated. "
+        + "; ".join(f"{p.name}: {p.help}" for p in parameters_of(*KINDS).values()),
     ),
 ]
 Seed = Annotated[int, typer.Option(metavar="S", help="The first seed.")]

@@ -7,10 +7,10 @@ import typer
 
 from certify.cli.lab_options import (
     FOLLOWERS,
-    Leader,
+    LeaderFlag,
     NoiseLevel,
     Seed,
-    Settings,
+    SetFlags,
     UntilDominant,
     Workers,
     read_settings,
@@ -28,6 +28,7 @@ from certify.cli.options import (
     load,
 )
 from certify.cli.progress import shown_progress
+from certify.followers.table import DEFAULT_KIND, KINDS
 from certify.formats.certificate import json_text
 from certify.model.errors import InputError
 
@@ -43,11 +44,11 @@ def simulate(
     instance: Annotated[
         Path, typer.Argument(metavar="INSTANCE", help="An instance, a .nfg file or a market.")
     ],
-    leader: Leader = None,
+    leader: LeaderFlag = None,
     follower: Annotated[
         str | None, typer.Option(metavar="F", help=f"{FOLLOWERS}; or all, to compare them.")
     ] = None,
-    settings: Settings = None,
+    settings: SetFlags = None,
     seeds: Annotated[
         int | None,
         typer.Option(metavar="N", help="How many runs: 1, 5 with --follower all, 10 for a market."),
@@ -107,12 +108,11 @@ def simulate(
     loaded = load(instance, needs_learner=True, normalize=normalize, horizon=horizon, **flags)
     loaded = with_noise(loaded, noise)
 
-    from certify.followers.table import PARAMETERS
     from certify.lab import simulate as jobs
     from certify.lab.data import defences_data, simulation_data
     from certify.lab.words import defences_text, simulation_text
 
-    kind = jobs.named("ucb" if follower is None else follower, "follower", (*PARAMETERS, "all"))
+    kind = jobs.named(DEFAULT_KIND if follower is None else follower, "follower", (*KINDS, "all"))
     with shown_progress() as progress:
         if kind == "all":
             refuse_flags("follows one follower, not all", trace=trace)

@@ -1,16 +1,15 @@
 """A market's runs, summed up: regret, pulls, removals, and what each lie is worth."""
 
-import math
 from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import stdtrit
 
 from certify.contextual.episode import Episode, Luck, World, draw_world, play
 from certify.contextual.gradient import epochs
 from certify.contextual.market import Market, Strategy
 from certify.contextual.results import Estimate, MarketRun, MarketSimulation, SellerOutcome
+from certify.lab.results import student_interval
 
 DEVIATIONS: tuple[Strategy, ...] = ("inflate", "myopic", "under-trigger")
 
@@ -26,12 +25,10 @@ class Measured:
 
 
 def estimate(samples: ArrayLike) -> Estimate:
-    values = np.asarray(samples, dtype=np.float64)
-    mean = float(values.mean())
+    values = np.asarray(samples, dtype=np.float64).tolist()
     if len(values) < 2:
-        return Estimate(mean)
-    error = float(values.std(ddof=1)) / math.sqrt(len(values))
-    reach = error * float(stdtrit(len(values) - 1, 0.975))
+        return Estimate(values[0])
+    mean, error, reach = student_interval(values)
     return Estimate(mean, error, mean - reach, mean + reach)
 
 

@@ -1,31 +1,27 @@
-"""How the simulator's functions are compiled.
-
-numba's cache watches only the file of the function that it stores. After you edit a `step`,
-touch loop.py, or the old machine code keeps running.
-"""
+"""What a player's file needs to be compiled later. Importing it loads neither numba nor numpy."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
-import numpy as np
-from numba import njit
-from numba.extending import register_jitable
-from numpy.typing import NDArray
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Integers = NDArray[np.int64]
+Floats: TypeAlias = "NDArray[np.float64]"
+Integers: TypeAlias = "NDArray[np.int64]"
+Draws: TypeAlias = "np.random.Generator"
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# No round allocates, so reference counts, which would cost more than the round, are off.
-# There is no fastmath: the error bound in close_calls.py needs IEEE arithmetic.
-_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+UNREGISTERED_STEPS: list[Callable[..., Any]] = []
 
 
 def step(function: Function) -> Function:
-    """Part of a round: inlined into the loop, and still a plain function to Python."""
-    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+    """Marks a function that a round calls. It is inlined into the loop, and must not allocate."""
+    UNREGISTERED_STEPS.append(function)
+    return function
 
 
-def loop(function: Function) -> Function:
-    """Releases the interpreter's lock, so that threads can play seeds side by side."""
-    return cast(Function, njit(cache=True, nogil=True, **_OPTIONS)(function))
+def zeros(*shape: int, of: type = float) -> Any:
+    import numpy as np
+
+    return np.zeros(shape, of)

@@ -1,11 +1,9 @@
-"""What UCB and Thompson sampling remember: a count and a mean for each action."""
+"""What most followers remember: a count and a mean for each action."""
 
-from math import inf, log, sqrt
+from math import inf, sqrt
 from typing import NamedTuple
 
-import numpy as np
-
-from certify.followers.compiled import Floats, Integers, step
+from certify.followers.compiled import Floats, Integers, step, zeros
 from certify.model.instance import History
 
 
@@ -19,19 +17,14 @@ class Estimates(NamedTuple):
     budget: float
 
 
-def new_estimates(past: History, budget: float) -> Estimates:
+def new_estimates(past: History, budget: float = 0.0) -> Estimates:
     n = len(past.counts)
-    sums = [float(count * mean) for count, mean in zip(past.counts, past.means, strict=True)]
     estimates = Estimates(
-        np.array(past.counts, np.int64),
-        np.array(sums),
-        np.zeros(n),
-        np.zeros(n),
-        np.zeros(n),
-        np.array([float(sum(past.counts)), 0.0]),
-        budget,
+        zeros(n, of=int), zeros(n), zeros(n), zeros(n), zeros(n), zeros(2), budget
     )
-    for action in range(n):
+    estimates.seen[0] = float(sum(past.counts))
+    for action, (count, mean) in enumerate(zip(past.counts, past.means, strict=True)):
+        estimates.counts[action], estimates.sums[action] = count, float(count * mean)
         _refresh(estimates, action)
     return estimates
 
@@ -68,12 +61,6 @@ def forget_all(estimates: Estimates) -> None:
 
 
 @step
-def bonus_scale(estimates: Estimates, c_squared: float, ahead: float) -> float:
-    """√(c²·ln clock), where the clock runs `ahead` of the rewards that are remembered."""
-    return sqrt(c_squared * log(max(estimates.seen[0] + (estimates.seen[1] + ahead), 1.0)))
-
-
-@step
 def index_of(estimates: Estimates, scale: float, action: int) -> float:
     index: float = estimates.centres[action] + scale * estimates.widths[action]
     return index
@@ -89,13 +76,3 @@ def largest_index(estimates: Estimates, scale: float) -> tuple[int, float]:
         if index > first:
             best, first = action, index
     return best, inf if first == inf else first - second
-
-
-@step
-def index_gap(estimates: Estimates, scale: float, target: int) -> float:
-    """Section 7's I*(q) − max_j J_j(q)."""
-    rival = -inf
-    for action in range(len(estimates.counts)):
-        if action != target:
-            rival = max(rival, index_of(estimates, scale, action))
-    return index_of(estimates, scale, target) - rival

@@ -1,25 +1,52 @@
-"""Gaussian Thompson sampling: each action draws from N(centre, scale²/N), and the largest wins."""
+"""Gaussian Thompson sampling: each action draws from Normal(mean, scale²/N), and the largest wins.
+
+It is close to river's `bandit.ThompsonSampling(proba.Gaussian())`, but its spread shrinks with N.
+"""
 
 from math import erfc, exp, inf, log, sqrt
+from typing import NamedTuple
 
-from numpy.random import Generator
-
-from certify.followers.compiled import Floats, step
-from certify.followers.estimates import Estimates, largest_index
+from certify.followers.compiled import Draws, Floats, step, zeros
+from certify.followers.estimates import Estimates, largest_index, new_estimates, tally
+from certify.followers.protocol import Follower, Parameter, Setup, positive, sigma_of, spread_of
 
 _TAIL = 4.0  # standard deviations beyond which a draw is ignored: a chance of 3e-5
 _STRIDE = 0.4  # of the narrowest standard deviation in play
 
 
-@step
-def sampled_action(estimates: Estimates, scale: float, draws: Generator) -> int:
-    best, largest = 0, -inf
-    for action in range(len(estimates.counts)):
-        spread = scale * estimates.widths[action]
-        sample = estimates.centres[action] + spread * draws.standard_normal()
-        if sample > largest:
-            best, largest = action, sample
-    return best
+class ThompsonPlayer(NamedTuple):
+    estimates: Estimates
+    scale: float
+    work: Floats
+
+    def foresee(self, watched: bool) -> int:
+        return likeliest_sample(self.estimates, self.scale, self.work) if watched else 0
+
+    def draw(self, likeliest: int, draws: Draws) -> int:
+        best, largest = 0, -inf
+        for action in range(len(self.estimates.counts)):
+            spread = self.scale * self.estimates.widths[action]
+            sample = self.estimates.centres[action] + spread * draws.standard_normal()
+            if sample > largest:
+                best, largest = action, sample
+        return best
+
+    def learn(self, move: int, action: int, reward: float) -> None:
+        tally(self.estimates, action, reward, 1)
+
+
+def start(setup: Setup) -> ThompsonPlayer:
+    estimates = new_estimates(setup.instance.past, setup.values.get("budget", 0.0))
+    return ThompsonPlayer(estimates, setup.values["scale"], zeros(4, setup.instance.game.n))
+
+
+SCALE = Parameter(
+    "scale",
+    "the spread of a draw after one play",
+    positive(),
+    lambda instance, _: max(spread_of(instance) / 2, sigma_of(instance)),
+)
+FOLLOWER = Follower("thompson", start, (SCALE,))
 
 
 @step

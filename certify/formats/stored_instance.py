@@ -5,9 +5,9 @@ from fractions import Fraction
 from math import gcd
 from typing import Any
 
+from certify.followers.ucb.keys import LIBRARY_PARAMETERS
 from certify.formats.codec import encode
 from certify.formats.tree import Source, tree_of
-from certify.jobs.instance.learner import LIBRARY_PARAMETERS
 from certify.jobs.instance.reader import instance_from_tree
 from certify.kernel.ucb.settings import Ucb, ucb_of
 from certify.model import limits

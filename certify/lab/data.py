@@ -4,7 +4,7 @@ from dataclasses import asdict
 from fractions import Fraction
 from typing import Any
 
-from certify.lab.results import FIGURES, Defences, Mean, Simulation, Sweep
+from certify.lab.results import FIGURES, Defences, Mean, Outcome, SweepTable
 from certify.model.numbers import exact_text
 
 
@@ -18,7 +18,7 @@ def mean_data(mean: Mean | None) -> dict[str, Any] | None:
     return asdict(mean) if mean else None
 
 
-def simulation_data(simulation: Simulation) -> dict[str, Any]:
+def simulation_data(simulation: Outcome) -> dict[str, Any]:
     values = {figure: simulation.values(figure) for figure in FIGURES}
     runs = [
         {
@@ -59,7 +59,7 @@ def defences_data(defences: Defences) -> dict[str, Any]:
     return {"defences": rows, "notes": list(defences.notes)}
 
 
-def sweep_data(sweep: Sweep) -> dict[str, Any]:
+def sweep_data(sweep: SweepTable) -> dict[str, Any]:
     def plain(cell: str | Fraction | float | None) -> object:
         if isinstance(cell, Fraction) and cell and not 1e-300 < abs(cell) < 1e300:
             return exact_text(cell)  # no float holds it

@@ -3,9 +3,9 @@
 import operator
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import astuple, replace
 from fractions import Fraction
-from typing import Literal, get_args
+from typing import Literal
 
 from certify.formulas.swap_regret import pathwise_bound, swap_regret
 from certify.kernel.game.values import Sse
@@ -18,7 +18,6 @@ from certify.model.errors import InputError, Undecided
 from certify.model.instance import Instance
 from certify.model.progress import Progress, silent
 
-LEADERS: tuple[str, ...] = get_args(plan.LeaderName)
 _RELATIONS = {"exactly": operator.eq, "at least": operator.ge, "at most": operator.le}
 _Claim = tuple[str, Literal["exactly", "at least", "at most"], Fraction | int]
 
@@ -80,7 +79,7 @@ def plan_for(leader: str, certificate: Certificate, until_dominant: bool = False
     if leader == "steer":
         return _steering(certificate)
     return plan.trap(
-        _attack(certificate, until_dominant),
+        *astuple(_attack(certificate, until_dominant)),
         revert_to=sse.mix if leader == "revert" else None,
         until_dominant=until_dominant,
     )

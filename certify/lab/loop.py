@@ -1,38 +1,28 @@
-"""The rounds of a built-in follower. One compiled loop serves them all, so it compiles once."""
+"""The rounds of a match. Python can run them, and numba compiles them for each kind of player."""
 
+from collections.abc import Callable
+from functools import cache
+from hashlib import sha256
+from inspect import signature
 from math import nan
-from typing import NamedTuple
+from pathlib import Path
+from threading import Lock
+from types import FunctionType
+from typing import Any, NamedTuple, cast
 
 import numpy as np
-from numpy.random import Generator
+from numba import njit, types
+from numba.extending import overload, overload_method, register_jitable
 
-from certify.followers.compiled import Floats, Integers, loop, step
-from certify.followers.estimates import Estimates, bonus_scale, index_gap, largest_index, tally
-from certify.followers.exp3.player import Weights, credit, drawn_action, weigh
-from certify.followers.thompson import likeliest_sample, sampled_action
-from certify.followers.ucb.close_calls import ExactSums, add_exactly, doubt, settle_equal_counts
-from certify.followers.window import Detector, Window, learn_in_window, learn_or_reset
-from certify.lab.moves import FIRST_EXPLOIT, Table, is_watching, leader_move, pay
+from certify.followers.compiled import UNREGISTERED_STEPS, Draws, Floats, Integers
+from certify.followers.protocol import CLOSE_CALL, Player
+from certify.lab.moves import FIRST_EXPLOIT, LeaderState, is_watching, leader_move, pay
 
-# How a follower chooses and learns. The first four play the largest index.
-EXACT_INDEX, INDEX, RESETTING, SLIDING, SAMPLING, WEIGHING = range(6)
-
-
-class Mind(NamedTuple):
-    """A follower's whole state. The parts that its rule does not use are empty."""
-
-    rule: int
-    c_squared: float
-    clock_ahead: float
-    largest_reward: float
-    sample_scale: float
-    estimates: Estimates
-    exact: ExactSums
-    detector: Detector
-    window: Window
-    weights: Weights
-    work: Floats
-    gap_at_switch: Floats
+# No round allocates, so reference counts, which would cost more than the round, are off.
+# There is no fastmath: the error bound of a close call needs IEEE arithmetic.
+_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+_INLINED = {"forceinline": True, **_OPTIONS}
+_REGISTERING = Lock()
 
 
 class Tape(NamedTuple):
@@ -49,69 +39,87 @@ def new_tape(rounds: int) -> Tape:
     return Tape(moves, actions, np.zeros(rounds), np.full(rounds, nan))
 
 
-@step
-def record(tape: Tape, round_: int, move: int, action: int, reward: float, gap: float) -> None:
-    place = (round_ - 1) % len(tape.moves)
-    tape.moves[place], tape.actions[place] = move, action
-    tape.rewards[place], tape.gaps[place] = reward, gap
+def _lead(player: Any, target: int) -> Any:
+    return player.lead(target) if hasattr(player, "lead") else nan
 
 
-@loop
 def play_rounds(
     first: int,
     last: int,
     settled: int,
-    mind: Mind,
-    table: Table,
+    player: Player,
+    leader: LeaderState,
     tape: Tape,
-    draws: Generator,
-    noise: Generator,
+    draws: Draws,
+    noise: Draws,
 ) -> int:
     """Returns the next round to play: last + 1, or one with a close call that needs Python.
 
-    `settled` is Python's answer to a close call in round `first`, or −1.
+    `settled` is Python's answer to a close call in round `first`, or else CLOSE_CALL.
     """
-    rule, estimates, taping = mind.rule, mind.estimates, len(tape.moves) > 0
-    scale = nan
+    taping = len(tape.moves) > 0
     for round_ in range(first, last + 1):
-        if rule < SAMPLING:
-            scale = bonus_scale(estimates, mind.c_squared, mind.clock_ahead)
-            action, lead = largest_index(estimates, scale)
-            margin = doubt(mind.largest_reward, scale)
-            if rule == EXACT_INDEX and lead <= margin:
-                if round_ == first and settled >= 0:
-                    action = settled
-                else:
-                    action = settle_equal_counts(mind.exact, estimates, scale, action, margin)
-                if action < 0:
-                    return round_
-            likeliest = action
-        elif rule == SAMPLING:
-            likeliest = -1
-            if is_watching(table):
-                likeliest = likeliest_sample(estimates, mind.sample_scale, mind.work)
-            action = sampled_action(estimates, mind.sample_scale, draws)
-        else:
-            likeliest = weigh(mind.weights)
-            action = drawn_action(mind.weights, draws)
-
-        move = leader_move(table, round_, likeliest)
-        reward = pay(table, round_, move, action, noise)
-        switching = table.marks[FIRST_EXPLOIT] == round_
+        likeliest = player.foresee(is_watching(leader))
+        if likeliest == CLOSE_CALL:
+            if round_ > first or settled == CLOSE_CALL:
+                return round_
+            likeliest = settled
+        move = leader_move(leader, round_, likeliest)
+        action = player.draw(likeliest, draws)
+        reward = pay(leader, round_, move, action, noise)
+        switching = leader.marks[FIRST_EXPLOIT] == round_
         if taping or switching:
-            gap = index_gap(estimates, scale, table.target) if rule < SAMPLING else nan
+            gap = _lead(player, leader.target)
             if switching:
-                mind.gap_at_switch[0] = gap
+                leader.gap_at_switch[0] = gap
             if taping:
-                record(tape, round_, move, action, reward, gap)
-
-        if rule == WEIGHING:
-            credit(mind.weights, action, reward)
-        elif rule == RESETTING:
-            learn_or_reset(mind.detector, estimates, action, reward)
-        elif rule == SLIDING:
-            learn_in_window(mind.window, estimates, round_, action, reward)
-        else:
-            tally(estimates, action, reward, 1)
-            add_exactly(mind.exact, 0 if table.answers else move, action)
+                place = (round_ - 1) % len(tape.moves)
+                tape.moves[place], tape.actions[place] = move, action
+                tape.rewards[place], tape.gaps[place] = reward, gap
+        player.learn(move, action, reward)
     return last + 1
+
+
+def _teach_method(name: str, model: Callable[..., Any]) -> None:
+    """Lets compiled code call this method of a NamedTuple."""
+
+    def method(player: Any, *arguments: Any) -> Any:
+        return getattr(player.instance_class, name, None)
+
+    method.__signature__ = signature(model)  # type: ignore[attr-defined]
+    overload_method(types.BaseNamedTuple, name, strict=False, jit_options=_INLINED)(method)
+
+
+for _name in ("foresee", "draw", "learn"):
+    _teach_method(_name, getattr(Player, _name))
+_teach_method("lead", _lead)
+overload(_lead, strict=False, jit_options=_INLINED)(
+    lambda player, target: getattr(player.instance_class, "lead", lambda player, target: nan)
+)
+
+
+def _shape(value: object) -> str:
+    """A player's class, and those of the players inside it."""
+    parts = (_shape(part) for part in cast(tuple[object, ...], value) if isinstance(part, tuple))
+    return "_".join([type(value).__name__, *parts])
+
+
+@cache
+def _compiled(shape: str) -> Any:
+    """numba's disk cache watches only this file, so the name covers every other that it inlines."""
+    package = Path(__file__).parent.parent
+    files = sorted([*package.glob("followers/**/*.py"), *package.glob("lab/*.py")])
+    source = b"".join(
+        text for file in files if b"followers.compiled" in (text := file.read_bytes())
+    )
+    copy = FunctionType(play_rounds.__code__, globals())
+    copy.__qualname__ = f"play_{sha256(shape.encode() + source).hexdigest()[:16]}"
+    return njit(cache=True, nogil=True, **_OPTIONS)(copy)
+
+
+def compiled_for(player: Player) -> Callable[..., int]:
+    """`play_rounds` as machine code. It releases the interpreter, so threads play side by side."""
+    with _REGISTERING:
+        while UNREGISTERED_STEPS:
+            register_jitable(**_INLINED)(UNREGISTERED_STEPS.pop())
+        return cast(Callable[..., int], _compiled(_shape(player)))

@@ -3,23 +3,23 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.random import Generator
 
-from certify.followers.compiled import Floats, Integers, step
+from certify.followers.compiled import Draws, Floats, Integers, step
 from certify.lab.plan import Plan
 from certify.model.instance import Instance
 
 HONEYPOT, EXPLOIT, REVERTED = range(3)
-# The places in `Table.marks`. The first two hold a round, or 0 until it has come.
+# The places in `LeaderState.marks`. The first two hold a round, or 0 until it has come.
 FIRST_EXPLOIT, ESCAPE, TARGET_PLAYS = range(3)
 
 
-class Table(NamedTuple):
+class LeaderState(NamedTuple):
     """A plan in play. A move is the place of a mixture in the plan."""
 
     rewards: Floats  # the follower's mean reward, by move and action
     plays: Integers  # by move and action; every total follows from these exactly
     marks: Integers
+    gap_at_switch: Floats  # one number
     answers: bool
     traps: bool
     until_dominant: bool
@@ -30,12 +30,13 @@ class Table(NamedTuple):
     bernoulli: bool
 
 
-def new_table(instance: Instance, plan: Plan, rewards: Floats) -> Table:
+def new_leader(instance: Instance, plan: Plan, rewards: Floats) -> LeaderState:
     noise = instance.noise
-    return Table(
+    return LeaderState(
         rewards,
         np.zeros(rewards.shape, np.int64),
         np.zeros(3, np.int64),
+        np.full(1, np.nan),
         plan.answers,
         plan.traps,
         plan.until_dominant,
@@ -48,38 +49,38 @@ def new_table(instance: Instance, plan: Plan, rewards: Floats) -> Table:
 
 
 @step
-def is_watching(table: Table) -> bool:
+def is_watching(leader: LeaderState) -> bool:
     """Whether this round's move depends on the follower's likeliest action."""
-    return table.answers or (table.until_dominant and table.marks[FIRST_EXPLOIT] == 0)
+    return leader.answers or (leader.until_dominant and leader.marks[FIRST_EXPLOIT] == 0)
 
 
 @step
-def leader_move(table: Table, round_: int, likeliest: int) -> int:
+def leader_move(leader: LeaderState, round_: int, likeliest: int) -> int:
     """The leader's choice. It is never told the action that the follower drew."""
-    if not table.traps:
-        return likeliest if table.answers else 0
-    if table.marks[FIRST_EXPLOIT] == 0:
-        if table.until_dominant:
-            enough = table.marks[TARGET_PLAYS] >= table.honeypot_rounds
-            ready = enough and round_ > table.opening and likeliest == table.target
+    if not leader.traps:
+        return likeliest if leader.answers else 0
+    if leader.marks[FIRST_EXPLOIT] == 0:
+        if leader.until_dominant:
+            enough = leader.marks[TARGET_PLAYS] >= leader.honeypot_rounds
+            ready = enough and round_ > leader.opening and likeliest == leader.target
         else:
-            ready = round_ > table.opening + table.honeypot_rounds
+            ready = round_ > leader.opening + leader.honeypot_rounds
         if not ready:
             return HONEYPOT
-        table.marks[FIRST_EXPLOIT] = round_
-    return REVERTED if table.marks[ESCAPE] and len(table.plays) > REVERTED else EXPLOIT
+        leader.marks[FIRST_EXPLOIT] = round_
+    return REVERTED if leader.marks[ESCAPE] and len(leader.plays) > REVERTED else EXPLOIT
 
 
 @step
-def pay(table: Table, round_: int, move: int, action: int, noise: Generator) -> float:
+def pay(leader: LeaderState, round_: int, move: int, action: int, noise: Draws) -> float:
     """Records the round, and returns the follower's reward."""
-    table.plays[move, action] += 1
-    if table.traps:
-        if move == HONEYPOT and action == table.target and round_ > table.opening:
-            table.marks[TARGET_PLAYS] += 1
-        if move == EXPLOIT and action != table.target and table.marks[ESCAPE] == 0:
-            table.marks[ESCAPE] = round_
-    mean: float = table.rewards[move, action]
-    if table.bernoulli:
+    leader.plays[move, action] += 1
+    if leader.traps:
+        if move == HONEYPOT and action == leader.target and round_ > leader.opening:
+            leader.marks[TARGET_PLAYS] += 1
+        if move == EXPLOIT and action != leader.target and leader.marks[ESCAPE] == 0:
+            leader.marks[ESCAPE] = round_
+    mean: float = leader.rewards[move, action]
+    if leader.bernoulli:
         return 1.0 if noise.random() < mean else 0.0
-    return mean + table.sigma * noise.standard_normal() if table.sigma else mean
+    return mean + leader.sigma * noise.standard_normal() if leader.sigma else mean

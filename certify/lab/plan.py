@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
-from certify.kernel.ucb.values import Attack
 from certify.model.game import Game, Mixture, pure
 
 LeaderName = Literal["trap", "revert", "steer", "myopic", "sse"]
+LEADERS: tuple[str, ...] = get_args(LeaderName)
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,15 @@ class Plan:
         return ("honeypot", "exploit", "sse")[move] if self.traps else self.name
 
 
-def trap(attack: Attack, *, revert_to: Mixture | None = None, until_dominant: bool = False) -> Plan:
+def trap(
+    target: int,
+    honeypot: Mixture,
+    exploit: Mixture,
+    honeypot_rounds: int,
+    *,
+    revert_to: Mixture | None = None,
+    until_dominant: bool = False,
+) -> Plan:
     """Section 3's mechanism. With `revert_to`, it commits to that once it has seen the escape.
 
     `until_dominant` is Section 7's variant: the honeypot lasts until the follower has played
@@ -45,9 +53,9 @@ def trap(attack: Attack, *, revert_to: Mixture | None = None, until_dominant: bo
     """
     return Plan(
         "trap" if revert_to is None else "revert",
-        (attack.honeypot, attack.exploit, *([] if revert_to is None else [revert_to])),
-        attack.target,
-        attack.honeypot_rounds,
+        (honeypot, exploit, *([] if revert_to is None else [revert_to])),
+        target,
+        honeypot_rounds,
         until_dominant,
     )
 

@@ -51,15 +51,20 @@ class Mean:
         return 0.0 if self.high is None else self.high - self.mean
 
 
+def student_interval(values: Sequence[float]) -> tuple[float, float, float]:
+    """The mean of two or more values, its standard error, and the radius of its 95% interval."""
+    from scipy.special import stdtrit
+
+    error = stdev(values) / sqrt(len(values))
+    return mean(values), error, float(stdtrit(len(values) - 1, 0.975)) * error
+
+
 def mean_of(values: Sequence[Fraction | float | None]) -> Mean | None:
     """Of the values that exist: a run without an escape has no escape round."""
     known = [float(value) for value in values if value is not None]
     if len(known) < 2:
         return Mean(known[0], None, None, 1) if known else None
-    from scipy.special import stdtrit
-
-    centre = mean(known)
-    radius = float(stdtrit(len(known) - 1, 0.975)) * stdev(known) / sqrt(len(known))
+    centre, _, radius = student_interval(known)
     return Mean(centre, centre - radius, centre + radius, len(known))
 
 
@@ -74,11 +79,12 @@ class Promise:
 
 
 @dataclass(frozen=True)
-class Simulation:
+class Outcome:
     instance: Instance = field(repr=False)
     leader: str
     follower: str
     parameters: Mapping[str, float]
+    inherited: str  # what the follower takes from the instance, in words
     target: int
     value: Fraction  # V
     runs: tuple[Run, ...]
@@ -112,11 +118,11 @@ class Defence:
     """One follower under honest play, and under each attack."""
 
     follower: str
-    honest: Simulation
-    attacks: tuple[Simulation, ...]
+    honest: Outcome
+    attacks: tuple[Outcome, ...]
 
     @property
-    def best_attack(self) -> Simulation:
+    def best_attack(self) -> Outcome:
         """The one that earns the leader most."""
         return max(self.attacks, key=lambda attack: attack.per_round("total"))
 
@@ -128,7 +134,7 @@ class Defences:
 
 
 @dataclass(frozen=True)
-class Sweep:
+class SweepTable:
     """One row per point: its place on each axis, its figures, and a note if any is missing."""
 
     title: str

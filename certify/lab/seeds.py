@@ -1,22 +1,17 @@
 """Many runs at once. A run depends on its seed alone, so the number of threads cannot matter."""
 
 from collections.abc import Sequence
-from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
+from concurrent.futures import CancelledError
 from dataclasses import replace
 from threading import Event, Lock
 
-from joblib import cpu_count
+from joblib import Parallel, cpu_count, delayed
 
-from certify.lab.built_in import BuiltIn
-from certify.lab.match import Watcher
-from certify.lab.own import Own
+from certify.lab.pairing import Pairing, Watcher
 from certify.lab.results import Run
 from certify.model import limits
 from certify.model.errors import InputError
 from certify.model.progress import Progress
-
-Player = BuiltIn | Own
-_WAKE_SECONDS = 0.1
 
 
 def seed_range(seeds: int, first: int) -> range:
@@ -50,33 +45,19 @@ class Meter:
 
 
 def play_all(
-    players: Sequence[Player], seeds: range, workers: int, progress: Progress
+    pairings: Sequence[Pairing], seeds: range, workers: int, progress: Progress
 ) -> list[tuple[Run, ...]]:
-    """Each player's runs. One that draws nothing is played once."""
-    jobs = [(p, seed) for p in players for seed in (seeds if p.is_random else seeds[:1])]
-    meter = Meter(progress, sum(player.match.instance.rounds for player, _ in jobs))
-    queue, runs = iter(jobs), {}
-
-    def work() -> None:
-        for player, seed in queue:
-            runs[player, seed] = player.play(seed, Watcher(meter.add))
-
-    threads = min(workers, len(jobs))
+    """Each pairing's runs. One that draws nothing is played once."""
+    jobs = [(p, seed) for p in pairings for seed in (seeds if p.is_random else seeds[:1])]
+    meter = Meter(progress, sum(pairing.match.instance.rounds for pairing, _ in jobs))
     # A user's follower need not be safe in threads, and would hold the interpreter's lock anyway.
-    if threads == 1 or any(isinstance(player, Own) for player in players):
-        work()
-    else:
-        with ThreadPoolExecutor(threads) as pool:
-            try:
-                running = {pool.submit(work) for _ in range(threads)}
-                while running:
-                    # An endless wait would miss a Ctrl-C that reaches another thread.
-                    finished, running = wait(running, _WAKE_SECONDS)
-                    for thread in finished:
-                        thread.result()
-            finally:
-                meter.stop.set()
+    threads = min(workers, len(jobs)) if all(p.is_compiled for p in pairings) else 1
+    try:
+        tasks = (delayed(pairing.play)(seed, Watcher(meter.add)) for pairing, seed in jobs)
+        runs = dict(zip(jobs, Parallel(threads, backend="threading")(tasks), strict=True))
+    finally:
+        meter.stop.set()
     return [
         tuple(runs.get((p, seed)) or replace(runs[p, seeds[0]], seed=seed) for seed in seeds)
-        for p in players
+        for p in pairings
     ]

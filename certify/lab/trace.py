@@ -9,9 +9,9 @@ from typing import TextIO
 from certify.formats.csv_rows import Cell, csv_text
 from certify.formats.files import replacing
 from certify.lab.loop import Tape
-from certify.lab.match import Watcher
+from certify.lab.pairing import Pairing, Watcher
 from certify.lab.results import Run
-from certify.lab.seeds import Meter, Player
+from certify.lab.seeds import Meter
 from certify.model.progress import Progress
 
 _HEADER = (
@@ -33,8 +33,8 @@ def _over_one_denominator(rows: Sequence[Sequence[Fraction]]) -> tuple[list[list
     return [[int(value * common) for value in row] for row in rows], common
 
 
-def _play(player: Player, seed: int, file: TextIO, meter: Meter) -> Run:
-    match = player.match
+def _play(pairing: Pairing, seed: int, file: TextIO, meter: Meter) -> Run:
+    match = pairing.match
     names = match.instance.game.follower_actions or range(1, match.instance.game.n + 1)
     earned, unit = _over_one_denominator(match.leader_payoffs)
     paid, follower_unit = _over_one_denominator(match.follower_payoffs)
@@ -54,14 +54,14 @@ def _play(player: Player, seed: int, file: TextIO, meter: Meter) -> Run:
     def write(first: int, tape: Tape) -> None:
         file.write(csv_text(rows(first, tape)))
 
-    return player.play(seed, Watcher(meter.add, write))
+    return pairing.play(seed, Watcher(meter.add, write))
 
 
-def play_traced(player: Player, seeds: range, path: Path, progress: Progress) -> tuple[Run, ...]:
-    instance = player.match.instance
+def play_traced(pairing: Pairing, seeds: range, path: Path, progress: Progress) -> tuple[Run, ...]:
+    instance = pairing.match.instance
     meter = Meter(progress, instance.rounds * len(seeds))
     # Excel takes a file for UTF-8 only if it starts with a byte order mark.
     encoding = "utf-8" if "".join(instance.game.follower_actions or ()).isascii() else "utf-8-sig"
     with replacing(path) as scratch, scratch.open("w", encoding=encoding, newline="") as file:
         file.write(csv_text([_HEADER]))
-        return tuple(_play(player, seed, file, meter) for seed in seeds)
+        return tuple(_play(pairing, seed, file, meter) for seed in seeds)

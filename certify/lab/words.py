@@ -3,11 +3,8 @@
 from collections.abc import Sequence
 from decimal import ROUND_CEILING, ROUND_FLOOR
 from fractions import Fraction
-from math import sqrt
 
-from certify.followers.table import INDEX_FOLLOWERS
-from certify.kernel.ucb.settings import ucb_of
-from certify.lab.results import FIGURES, Defences, Promise, Simulation
+from certify.lab.results import FIGURES, Defences, Outcome, Promise
 from certify.model.numbers import decimal_text
 from certify.pages.page import Bullets, Paragraph, Section, Table
 from certify.pages.text import sections_text
@@ -31,11 +28,11 @@ def figure_text(value: Fraction | float | None, digits: int = 8) -> str:
     return "none" if value is None else decimal_text(Fraction(value), digits)
 
 
-def _setting(simulation: Simulation) -> str:
+def _setting(simulation: Outcome) -> str:
     instance, noise, runs = simulation.instance, simulation.instance.noise, simulation.runs
     parts = [f"{instance.rounds:,} rounds"]
-    if instance.follower and simulation.follower in INDEX_FOLLOWERS:
-        parts.append(f"c = {sqrt(ucb_of(instance).c_squared[0]):.6g}")
+    if simulation.inherited:
+        parts.append(simulation.inherited)
     if noise and noise.sigma:
         parts.append(
             "0/1 rewards" if noise.bernoulli else f"Gaussian noise σ = {figure_text(noise.sigma)}"
@@ -49,11 +46,11 @@ def _setting(simulation: Simulation) -> str:
     return ", ".join(parts)
 
 
-def _titled(simulation: Simulation, title: str) -> str:
+def _titled(simulation: Outcome, title: str) -> str:
     return f"{simulation.instance.name}: {title}" if simulation.instance.name else title
 
 
-def _figures(simulation: Simulation) -> Table:
+def _figures(simulation: Outcome) -> Table:
     runs, traps, rows = len(simulation.runs), simulation.leader in ("trap", "revert"), []
     for figure in (figure for figure in FIGURES if traps or figure not in _OF_TRAPS):
         mean = simulation.mean(figure)
@@ -68,7 +65,7 @@ def _figures(simulation: Simulation) -> Table:
     return Table(header, tuple(rows), f"Commitment is worth T·V = {honest}.", numeric=True)
 
 
-def _plays(simulation: Simulation) -> Table:
+def _plays(simulation: Outcome) -> Table:
     game, runs = simulation.instance.game, simulation.runs
     plays = [Fraction(sum(run.counts[k] for run in runs), len(runs)) for k in range(game.n)]
     shown = sorted(sorted(range(game.n), key=lambda k: -plays[k])[:_MOST_ACTIONS])
@@ -93,7 +90,7 @@ def _promise_row(promise: Promise, runs: int) -> tuple[str, ...]:
     )
 
 
-def _promises(simulation: Simulation) -> Table:
+def _promises(simulation: Outcome) -> Table:
     noise, runs = simulation.instance.noise, len(simulation.runs)
     caption = ""
     if noise and noise.sigma:
@@ -103,7 +100,7 @@ def _promises(simulation: Simulation) -> Table:
     return Table(header, rows, caption, numeric=False)
 
 
-def simulation_section(simulation: Simulation) -> Section:
+def simulation_section(simulation: Outcome) -> Section:
     settings = ", ".join(f"{key} = {value:.7g}" for key, value in simulation.parameters.items())
     follower = "your follower" if simulation.follower == "own" else simulation.follower
     title = f"{simulation.leader} against {follower}" + (f" ({settings})" if settings else "")
@@ -113,7 +110,7 @@ def simulation_section(simulation: Simulation) -> Section:
     return Section(_titled(simulation, title), (*blocks, *certified, *notes))
 
 
-def _per_round(figure: str, simulations: Sequence[Simulation]) -> list[str]:
+def _per_round(figure: str, simulations: Sequence[Outcome]) -> list[str]:
     game = simulations[0].instance.game
     payoffs = game.follower if figure == "follower_total" else game.leader
     size = float(max(-payoffs.least(), payoffs.most())) or 1.0
@@ -179,7 +176,7 @@ def defences_section(defences: Defences) -> Section:
     return Section(_titled(honest, "simulated earnings per round"), blocks)
 
 
-def simulation_text(simulation: Simulation) -> str:
+def simulation_text(simulation: Outcome) -> str:
     return sections_text([simulation_section(simulation)])
 
 

@@ -1,5 +1,6 @@
 """Each defence against a plain restatement of its rule, and against what theory says of it."""
 
+from dataclasses import astuple
 from fractions import Fraction
 from math import exp, inf, log, sqrt
 
@@ -9,20 +10,21 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import instance_of, toy
 
+from certify.followers.chances import stationary
+from certify.followers.choice import Choice
 from certify.followers.estimates import new_estimates
-from certify.followers.exp3.player import stationary
-from certify.followers.table import PARAMETERS, Follower
+from certify.followers.protocol import Setup
+from certify.followers.table import KINDS, parameters_of
 from certify.followers.thompson import likeliest_sample
-from certify.followers.window import new_window
+from certify.followers.window import FOLLOWER as WINDOW
 from certify.kernel.ucb.values import Attack
 from certify.lab import plan
-from certify.lab.built_in import BuiltIn
-from certify.lab.match import Match, Watcher, streams
-from certify.lab.own import Own
+from certify.lab.match import Match
+from certify.lab.pairing import Pairing, Watcher, streams
 from certify.model.game import pure
 from certify.model.instance import History
 
-TRAP = plan.trap(Attack(0, pure(0, 2), pure(1, 2), 150))
+TRAP = plan.trap(0, pure(0, 2), pure(1, 2), 150)
 SETTINGS = {
     "window": Fraction(50),
     "budget": Fraction(2),
@@ -104,54 +106,58 @@ class Weighing:
             self.weights[row, action] *= exp(0.2 / 3 * part * reward / self.chances[action])
 
 
-@pytest.mark.parametrize("kind", PARAMETERS)
+@pytest.mark.parametrize("kind", KINDS)
 def test_the_compiled_follower_is_its_plain_rule(kind):
     match = Match(three_actions(noise={"sigma": "0.1"}), TRAP)
-    follower = Follower(kind, {key: SETTINGS[key] for key in PARAMETERS[kind]})
+    follower = Choice(kind, {key: SETTINGS[key] for key in parameters_of(kind)})
     plain = Weighing if kind in ("exp3", "swap") else Remembering
-    actions = taped(BuiltIn(match, follower), seed=3)
-    assert actions == taped(Own(match, lambda seed: plain(kind, seed)), seed=3)
+    actions = taped(Pairing(match, follower), seed=3)
+    assert actions == taped(Pairing(match, lambda seed: plain(kind, seed)), seed=3)
     assert len(set(actions[153:])) > 1
 
 
-@pytest.mark.parametrize("kind", PARAMETERS)
+@pytest.mark.parametrize("kind", KINDS)
 def test_every_follower_learns_under_honest_play(kind):
     match = Match(three_actions(50_000, "bernoulli"), plan.commit(pure(0, 2), 0))
-    assert BuiltIn(match, Follower(kind)).play().target_frequency > 0.9
+    assert Pairing(match, Choice(kind)).play().target_frequency > 0.9
 
 
-@pytest.mark.parametrize("kind", PARAMETERS)
+@pytest.mark.parametrize("kind", KINDS)
 def test_every_follower_starts_from_its_history(kind):
     history = {"counts": [100_000] * 3, "means": [0, "0.1", "0.9"]}
     match = Match(three_actions(100, history=history), plan.commit(pure(1, 2), 0))
-    settings = {"gamma": Fraction(1, 20)} if "gamma" in PARAMETERS[kind] else {}
+    settings = {"gamma": Fraction(1, 20)} if "gamma" in parameters_of(kind) else {}
     settings |= {"threshold": Fraction(100)} if kind == "changepoint" else {}
-    counts = BuiltIn(match, Follower(kind, settings)).play().counts
+    counts = Pairing(match, Choice(kind, settings)).play().counts
     assert sum(counts) == 100
     assert counts[2] > 85
 
 
-@pytest.mark.parametrize("kind", PARAMETERS)
+@pytest.mark.parametrize("kind", KINDS)
 def test_a_lone_action_is_always_played(kind):
     instance = instance_of(
         leader_payoffs=[[1], [3]], follower_payoffs=[[0], [0]], horizon=9, ucb={"library": "river"}
     )
-    assert BuiltIn(Match(instance, plan.myopic(instance.game)), Follower(kind)).play().total == 27
+    assert Pairing(Match(instance, plan.myopic(instance.game)), Choice(kind)).play().total == 27
 
 
 def test_the_detector_raises_no_alarm_on_noise_alone():
     match = Match(three_actions(50_000, "bernoulli"), plan.commit(pure(1, 2), 0))
     for seed in range(5):
-        assert BuiltIn(match, Follower("changepoint")).play(seed) == BuiltIn(
-            match, Follower()
-        ).play(seed)
+        assert Pairing(match, Choice("changepoint")).play(seed) == Pairing(match, Choice()).play(
+            seed
+        )
 
 
 def test_a_window_holds_the_history_in_proportion():
-    window, inside = new_window(8, History((3 * 10**17, 10**17), (Fraction(1), Fraction(0))))
-    assert inside.counts == (6, 2)
-    assert window.rewards.tolist() == [1 - action for action in window.actions]
-    assert new_window(8, History((2, 1), (Fraction(1), Fraction(0))))[1].counts == (2, 1)
+    def window(counts):
+        instance = toy(history={"counts": counts, "means": [1, 0]})
+        return WINDOW.start(Setup(instance, {"window": 8, "c_squared": 1, "ahead": 1}))
+
+    full = window([3 * 10**17, 10**17])
+    assert full.ucb.estimates.counts.tolist() == [6, 2]
+    assert full.rewards.tolist() == [1 - action for action in full.actions]
+    assert window([2, 1]).ucb.estimates.counts.tolist() == [2, 1]
 
 
 @pytest.mark.parametrize("kind", ["thompson", "exp3", "swap"])
@@ -160,7 +166,7 @@ def test_a_watching_leader_never_sees_the_draw(kind):
     instance = instance_of(
         leader_payoffs=np.eye(4, dtype=int), follower_payoffs=[[0] * 4] * 4, horizon=4000
     )
-    run = BuiltIn(Match(instance, plan.myopic(instance.game)), Follower(kind)).play()
+    run = Pairing(Match(instance, plan.myopic(instance.game)), Choice(kind)).play()
     assert 0.2 < run.total / 4000 < 0.4
 
 
@@ -199,7 +205,7 @@ def test_noise_has_the_stated_law():
     def rewards(noise):
         instance = toy(horizon=40_000, noise=noise, c="1e6")
         match = Match(instance, plan.commit(pure(1, 2), 0))
-        player = BuiltIn(match, Follower())
+        player = Pairing(match, Choice())
         return np.array(taped(player, "rewards"))[np.array(taped(player)) == 0]
 
     gaussian, bernoulli = rewards({"sigma": "0.2"}), rewards("bernoulli")
@@ -212,10 +218,10 @@ def test_noise_has_the_stated_law():
 def test_a_honeypot_until_dominance_waits_for_the_target():
     attack = Attack(0, pure(0, 2), pure(1, 2), 0)
     instance = three_actions(history={"counts": [5, 5, 5], "means": [0, "0.9", "0.9"]})
-    fixed = BuiltIn(Match(instance, plan.trap(attack)), Follower()).play()
+    fixed = Pairing(Match(instance, plan.trap(*astuple(attack))), Choice()).play()
     assert (fixed.switch_round, fixed.escape_round) == (0, 1)
     assert fixed.index_gap == pytest.approx(-0.9)
-    waiting = BuiltIn(Match(instance, plan.trap(attack, until_dominant=True)), Follower())
+    waiting = Pairing(Match(instance, plan.trap(*astuple(attack), until_dominant=True)), Choice())
     run = waiting.play()
     assert run.switch_round == taped(waiting).index(0) > 0
     assert run.index_gap > 0

@@ -12,9 +12,9 @@ import pytest
 from rich.cells import cell_len
 from support import INSTANCES, instance_of, run, toy
 
-from certify.followers.table import PARAMETERS
+from certify.followers.table import KINDS
 from certify.lab import plan, seeds
-from certify.lab.leaders import LEADERS
+from certify.lab.plan import LEADERS
 from certify.lab.simulate import compare_defences, simulate
 
 TOY, BROKER = INSTANCES / "toy.yaml", INSTANCES / "broker.yaml"
@@ -66,7 +66,7 @@ def test_a_run_that_contradicts_its_certificate_is_our_fault(monkeypatch):
     assert "contradicts our certificate" in result.stderr
 
 
-@pytest.mark.parametrize("follower", PARAMETERS)
+@pytest.mark.parametrize("follower", KINDS)
 def test_a_seed_gives_one_result_on_any_number_of_workers(follower):
     game = BROKER, "--horizon", 500, "--leader", "myopic", "--follower", follower
     one, three = (simulated(*game, "--seeds", 5, "--workers", n) for n in (1, 3))
@@ -104,7 +104,7 @@ def test_memory_does_not_grow_with_the_horizon():
 
 
 def test_a_trace_holds_every_round(tmp_path, monkeypatch):
-    monkeypatch.setattr("certify.lab.built_in.TAPE_ROUNDS", 300)
+    monkeypatch.setattr("certify.lab.pairing.TAPE_ROUNDS", 300)
     game = TOY, "--c", "0.2", "--honeypot-rounds", 0, "--horizon", 1000, "--leader", "revert"
     data = simulated(*game, "--trace", tmp_path / "trace.csv")
     rows = rows_of(tmp_path / "trace.csv")
@@ -155,7 +155,7 @@ def test_ctrl_c_stops_a_run_and_leaves_no_file(flags, ctrl_c, tmp_path, monkeypa
             ctrl_c()
 
     monkeypatch.setattr(seeds.Meter, "add", add_and_press)
-    monkeypatch.setattr("certify.lab.built_in.TAPE_ROUNDS", 100)
+    monkeypatch.setattr("certify.lab.pairing.TAPE_ROUNDS", 100)
     monkeypatch.chdir(tmp_path)
     result = run("simulate", BROKER, "--leader", "sse", "--horizon", "5e7", "--seeds", 2, *flags)
     assert (result.exit_code, result.stdout) == (130, "")
@@ -166,7 +166,7 @@ def test_ctrl_c_stops_a_run_and_leaves_no_file(flags, ctrl_c, tmp_path, monkeypa
 def test_the_table_of_defences_is_the_single_runs_side_by_side():
     game = BROKER, "--horizon", 1000, "--seeds", 2
     rows = simulated(*game, "--follower", "all", "--set", "window=50")["defences"]
-    assert [row["follower"] for row in rows] == list(PARAMETERS)
+    assert [row["follower"] for row in rows] == list(KINDS)
     assert all(set(row["leaders"]) == set(LEADERS) for row in rows)
     alone = simulated(*game, "--follower", "window", "--set", "window=50", "--leader", "steer")
     assert rows[2]["leaders"]["steer"] == alone

@@ -1,103 +1,60 @@
-"""EXP3, and Blum and Mansour's swap-regret learner, which is one copy of EXP3 per action.
+"""EXP3's weights, kept as logarithms so that they never overflow."""
 
-Copy i proposes the distribution q_i. The learner draws from the p with p = p·Q, and copy i
-is credited with the part p_i of each reward.
-"""
-
-from math import exp, inf
+from collections.abc import Sequence
+from math import e, log, sqrt
 from typing import NamedTuple
 
-import numpy as np
-from numpy.random import Generator
+from certify.followers.chances import drawn_action, exponential_weights, likeliest_action
+from certify.followers.compiled import Draws, Floats, zeros
+from certify.followers.protocol import Parameter, Setup, Values, positive, spread_of
+from certify.model.instance import Instance
 
-from certify.followers.compiled import Floats, step
-from certify.model.instance import History
 
-
-class Weights(NamedTuple):
-    logs: Floats  # a row per copy: γ/n times each action's estimated gain so far
-    proposals: Floats  # Q
-    chances: Floats  # p
+class Exp3Player(NamedTuple):
+    logs: Floats  # γ/n times each action's estimated gain so far
+    chances: Floats
     gamma: float
     low: float  # a reward of `low` is a gain of 0, and `low + spread` one of 1
     spread: float
 
+    def foresee(self, watched: bool) -> int:
+        exponential_weights(self.logs, self.gamma, self.chances)
+        return likeliest_action(self.chances)
 
-def new_weights(copies: int, gamma: float, past: History, low: float, spread: float) -> Weights:
-    """A history credits each action with its mean in every past round."""
-    n = len(past.counts)
-    gains = np.array([(float(mean) - low) / spread for mean in past.means])
-    rounds = np.array([sum(past.counts)] if copies == 1 else past.counts[:copies], float)
-    logs = gamma / n * np.outer(rounds, gains - gains.max())
-    return Weights(logs, np.zeros((copies, n)), np.zeros(n), gamma, low, spread)
+    def draw(self, likeliest: int, draws: Draws) -> int:
+        return drawn_action(self.chances, draws)
 
-
-@step
-def _propose(weights: Weights, copy: int, proposal: Floats) -> None:
-    n, largest, total = len(proposal), -inf, 0.0
-    for k in range(n):
-        largest = max(largest, weights.logs[copy, k])
-    for k in range(n):
-        proposal[k] = exp(weights.logs[copy, k] - largest)
-        total += proposal[k]
-    for k in range(n):
-        proposal[k] = (1 - weights.gamma) * proposal[k] / total + weights.gamma / n
+    def learn(self, move: int, action: int, reward: float) -> None:
+        # A noisy gain may leave [0, 1]. It is not clipped, which would bias it.
+        gain = (reward - self.low) / self.spread / self.chances[action]
+        self.logs[action] += self.gamma / len(self.chances) * gain
 
 
-@step
-def stationary(chain: Floats, chances: Floats) -> None:
-    """Solves p = p·Q by removing one state at a time; no step subtracts. Overwrites Q."""
-    n = len(chances)
-    for last in range(n - 1, 0, -1):
-        leaving = 0.0
-        for k in range(last):
-            leaving += chain[last, k]
-        for i in range(last):
-            chain[i, last] /= leaving
-            through = chain[i, last]
-            for k in range(last):
-                chain[i, k] += through * chain[last, k]
-    chances[0] = total = 1.0
-    for k in range(1, n):
-        chances[k] = 0.0
-        for i in range(k):
-            chances[k] += chances[i] * chain[i, k]
-        total += chances[k]
-    for k in range(n):
-        chances[k] /= total
+def scaling(setup: Setup) -> tuple[float, float]:
+    return float(setup.instance.game.follower.least()), spread_of(setup.instance)
 
 
-@step
-def weigh(weights: Weights) -> int:
-    """Sets this round's chances, and returns the likeliest action."""
-    copies, chances = len(weights.logs), weights.chances
-    for copy in range(copies):
-        _propose(weights, copy, chances if copies == 1 else weights.proposals[copy])
-    if copies > 1:
-        stationary(weights.proposals, chances)
-    likeliest = 0
-    for action in range(len(chances)):
-        # Rounding must not break a tie, as between the equal chances of round 1.
-        if chances[action] > chances[likeliest] * (1 + 1e-12):
-            likeliest = action
-    return likeliest
+def logs_after(setup: Setup, rounds: Sequence[int]) -> Floats:
+    """A row for each number of past rounds, in which every action is credited with its mean."""
+    import numpy as np
+
+    (low, spread), means = scaling(setup), setup.instance.past.means
+    gains = np.array([(float(mean) - low) / spread for mean in means])
+    credited = np.outer(np.array(rounds, float), gains - gains.max())
+    logs: Floats = setup.values["gamma"] / len(means) * credited
+    return logs
 
 
-@step
-def drawn_action(weights: Weights, draws: Generator) -> int:
-    left = draws.random()
-    for action in range(len(weights.chances) - 1):
-        left -= weights.chances[action]
-        if left < 0:
-            return action
-    return len(weights.chances) - 1
+def start(setup: Setup) -> Exp3Player:
+    (logs,) = logs_after(setup, [sum(setup.instance.past.counts)])
+    return Exp3Player(logs, zeros(len(logs)), setup.values["gamma"], *scaling(setup))
 
 
-@step
-def credit(weights: Weights, action: int, reward: float) -> None:
-    # A noisy gain may leave [0, 1]. It is not clipped, which would bias it.
-    copies, chances = len(weights.logs), weights.chances
-    gain = (reward - weights.low) / weights.spread / chances[action]
-    for copy in range(copies):
-        part = 1.0 if copies == 1 else chances[copy]
-        weights.logs[copy, action] += weights.gamma / len(chances) * part * gain
+def gamma_parameter(*, copy_per_action: bool) -> Parameter:
+    def default(instance: Instance, values: Values) -> float:
+        """Minimises the regret bound (e − 1)·γ·T + copies·n·ln n/γ."""
+        n = instance.game.n
+        copies = n if copy_per_action else 1
+        return min(1.0, sqrt(copies * n * log(n) / ((e - 1) * instance.rounds))) or 1.0
+
+    return Parameter("gamma", "the chance that it explores", positive(0), default)

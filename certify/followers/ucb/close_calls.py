@@ -12,10 +12,10 @@ from fractions import Fraction
 from math import lcm
 from typing import NamedTuple
 
-import numpy as np
-
-from certify.followers.compiled import Integers, step
-from certify.followers.estimates import Estimates, index_of
+from certify.followers.compiled import Draws, Integers, step, zeros
+from certify.followers.estimates import index_of, largest_index
+from certify.followers.protocol import CLOSE_CALL, Player, Setup
+from certify.followers.ucb.player import UcbPlayer, bonus_scale, new_ucb
 from certify.model import limits
 from certify.model.errors import Undecided
 
@@ -25,24 +25,54 @@ _LIMB = 24  # bits; limits.SIMULATED_ROUNDS of them add up within 62
 _MOST_LIMBS = 64
 
 
-class ExactSums(NamedTuple):
-    """Each action's rewards over one denominator, in limbs that are carried only to compare."""
+class ExactUcbPlayer(NamedTuple):
+    """Also sums each action's rewards over one denominator, in limbs that carry only to compare."""
 
-    sums: Integers  # action, limb
-    rewards: Integers  # move, action, limb
+    ucb: UcbPlayer
+    largest_reward: float
+    sums: Integers  # by action and limb
+    rewards: Integers  # by move, action and limb
+
+    def foresee(self, watched: bool) -> int:
+        scale = bonus_scale(self.ucb)
+        action, lead = largest_index(self.ucb.estimates, scale)
+        doubt = _ROUNDING * (self.largest_reward + scale) + _UNDERFLOW
+        return action if lead > doubt else _settle_equal_counts(self, scale, action, doubt)
+
+    def draw(self, likeliest: int, draws: Draws) -> int:
+        return likeliest
+
+    def learn(self, move: int, action: int, reward: float) -> None:
+        self.ucb.learn(move, action, reward)
+        row = move if len(self.rewards) > 1 else 0
+        for place in range(self.sums.shape[1]):
+            self.sums[action, place] += self.rewards[row, action, place]
+
+    def lead(self, target: int) -> float:
+        return self.ucb.lead(target)
 
 
-def exact_sums(past: Sequence[Fraction], rewards: Sequence[Sequence[Fraction]]) -> ExactSums:
-    """With no limbs, if the numbers are so long that each round would pay for them."""
-    rows, common = [past, *rewards], 1
+def start(setup: Setup) -> Player:
+    """It keeps no limbs if the numbers are so long that each round would pay for them."""
+    if setup.rewards is None:
+        return new_ucb(setup)
+    past = setup.instance.past
+    rows, common = [_past_sums(setup), *setup.rewards], 1
     for denominator in {value.denominator for row in rows for value in row}:
         if common.bit_length() <= _LIMB * _MOST_LIMBS:
             common = lcm(common, denominator)
     whole = [[int(value * common) for value in row] for row in rows]
     bits = max(common.bit_length(), *(value.bit_length() for row in whole for value in row))
     count = -(-bits // _LIMB) if bits <= _LIMB * _MOST_LIMBS else 0
-    limbs = np.array([[_limbs(value, count) for value in row] for row in whole], np.int64)
-    return ExactSums(limbs[0].copy(), limbs[1:].copy())
+    limbs = zeros(len(rows), len(past.counts), count, of=int)
+    limbs[:] = [[_limbs(value, count) for value in row] for row in whole]
+    largest = max(abs(value) for row in (past.means, *setup.rewards) for value in row)
+    return ExactUcbPlayer(new_ucb(setup), float(largest), limbs[0], limbs[1:])
+
+
+def _past_sums(setup: Setup) -> list[Fraction]:
+    past = setup.instance.past
+    return [count * mean for count, mean in zip(past.counts, past.means, strict=True)]
 
 
 def _limbs(value: int, count: int) -> list[int]:
@@ -51,19 +81,7 @@ def _limbs(value: int, count: int) -> list[int]:
 
 
 @step
-def doubt(largest_reward: float, scale: float) -> float:
-    """A lead of this much or less may be an artefact of rounding."""
-    return _ROUNDING * (largest_reward + scale) + _UNDERFLOW
-
-
-@step
-def add_exactly(exact: ExactSums, move: int, action: int) -> None:
-    for place in range(exact.sums.shape[1]):
-        exact.sums[action, place] += exact.rewards[move, action, place]
-
-
-@step
-def _has_larger_sum(exact: ExactSums, action: int, other: int) -> bool:
+def _has_larger_sum(exact: ExactUcbPlayer, action: int, other: int) -> bool:
     carry, remainders = 0, 0
     for place in range(exact.sums.shape[1]):
         carry += exact.sums[action, place] - exact.sums[other, place]
@@ -73,18 +91,27 @@ def _has_larger_sum(exact: ExactSums, action: int, other: int) -> bool:
 
 
 @step
-def settle_equal_counts(
-    exact: ExactSums, estimates: Estimates, scale: float, seeming: int, margin: float
-) -> int:
-    """The true best of the actions within `margin` of the seeming best, or −1 to ask Python."""
+def _settle_equal_counts(exact: ExactUcbPlayer, scale: float, seeming: int, margin: float) -> int:
+    """The true best of the actions within `margin` of the seeming best, if their counts agree."""
+    estimates = exact.ucb.estimates
     best, least = -1, index_of(estimates, scale, seeming)
     for action in range(len(estimates.counts)):
         if least - index_of(estimates, scale, action) <= margin:
             if estimates.counts[action] != estimates.counts[seeming] or not exact.sums.shape[1]:
-                return -1
+                return CLOSE_CALL
             if best < 0 or _has_larger_sum(exact, action, best):
                 best = action
     return best
+
+
+def settle(setup: Setup, plays: Integers) -> int:
+    rewards, sums, counts = setup.rewards or (), _past_sums(setup), list(setup.instance.past.counts)
+    for move, action in zip(*plays.nonzero(), strict=True):
+        counts[action] += (times := int(plays[move, action]))
+        sums[action] += times * rewards[move % len(rewards)][action]
+    means = [total / count for total, count in zip(sums, counts, strict=True)]
+    clock = sum(counts) + setup.values["ahead"]
+    return exact_choice(counts, means, setup.values["c_squared"], clock)
 
 
 def exact_choice(

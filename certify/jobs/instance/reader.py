@@ -6,12 +6,13 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
+from certify.followers.ucb.keys import read_c, read_ucb
 from certify.formats.tree import Node, Source, tree_of
 from certify.formats.yaml_tree import read_yaml
 from certify.games.readers.game import GAME_KEYS, read_game
 from certify.games.readers.normalize import Rescaling
 from certify.jobs.instance.attack import read_attack
-from certify.jobs.instance.learner import read_c, read_history, read_noise, read_ucb
+from certify.jobs.instance.learner import read_history, read_noise
 from certify.kernel.ucb.settings import Ucb
 from certify.model.errors import FieldError
 from certify.model.instance import AttackKeys, Instance

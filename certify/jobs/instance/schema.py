@@ -2,7 +2,7 @@
 
 from typing import Any, get_args
 
-from certify.jobs.instance.learner import LIBRARY_PARAMETERS
+from certify.followers.ucb.keys import LIBRARY_PARAMETERS
 from certify.kernel.ucb.settings import Clock
 
 Schema = dict[str, Any]

@@ -6,11 +6,12 @@ from fractions import Fraction
 from math import isqrt, prod
 from typing import Any
 
-from certify.followers.table import PARAMETERS, check_parameter
+from certify.followers.choice import choices
+from certify.followers.table import KINDS, parameters_of
+from certify.followers.ucb.keys import with_c
 from certify.formats.csv_rows import Cell
 from certify.formats.tree import Node, Source
-from certify.kernel.ucb.settings import Ucb, ucb_of
-from certify.lab.leaders import LEADERS
+from certify.lab.plan import LEADERS
 from certify.lab.sweep.ranges import axis_values
 from certify.model import limits
 from certify.model.errors import InputError
@@ -20,11 +21,11 @@ from certify.model.numbers import to_decimal
 Value = Fraction | int | str  # for c, its square
 Point = Mapping[str, Value]
 
-SETTINGS = tuple(dict.fromkeys(key for keys in PARAMETERS.values() for key in keys))
+SETTINGS = tuple(parameters_of(*KINDS))
 PLAYER_AXES = ("leader", "follower", *SETTINGS)
 AXES = ("c", "horizon", "honeypot_rounds", "noise", "history", *PLAYER_AXES)
 _WHOLE = ("horizon", "honeypot_rounds", "history", "window")
-_NAMES = {"leader": LEADERS, "follower": tuple(PARAMETERS)}
+_NAMES = {"leader": LEADERS, "follower": KINDS}
 
 
 def read_noise_level(node: Node) -> Fraction | str:
@@ -48,7 +49,7 @@ def _values(axis: str, node: Node) -> list[Value]:
         name = node.choice((*_NAMES[axis], "all"))
         return list(_NAMES[axis]) if name == "all" else [name]
     if axis in SETTINGS:
-        check_parameter(axis, node.number())
+        choices(KINDS, {axis: node.number()})
         return [node.number()]
     if axis in _WHOLE:
         if not 0 <= node.whole() <= limits.HORIZON:
@@ -84,10 +85,7 @@ def instance_at(instance: Instance, point: Point, means: tuple[Fraction, ...]) -
     """`means` are those of a history that the point gives the follower."""
     changes: dict[str, Any] = {}
     if "c" in point:
-        square = Fraction(point["c"])
-        changes["follower"] = Ucb(
-            (square, square), ucb_of(instance).clock if instance.follower else "round"
-        )
+        changes["follower"] = with_c(instance, Fraction(point["c"]))
     if "horizon" in point:
         changes["horizon"] = point["horizon"]
     if "honeypot_rounds" in point:

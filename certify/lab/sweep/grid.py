@@ -8,14 +8,16 @@ from importlib.metadata import version
 from itertools import product
 from pathlib import Path
 
-from certify.followers.table import PARAMETERS, followers_with
+from certify.followers.choice import choices
+from certify.followers.table import DEFAULT_KIND, KINDS
 from certify.formats.csv_rows import Cell, write_csv
 from certify.formats.stored_instance import instance_to_data
-from certify.lab.leaders import LEADERS, certificate_for, sse_of
+from certify.lab.leaders import certificate_for, sse_of
 from certify.lab.match import check_simulable
-from certify.lab.results import Sweep
+from certify.lab.plan import LEADERS
+from certify.lab.results import SweepTable
 from certify.lab.seeds import seed_range, worker_count
-from certify.lab.simulate import Settings, check_csv_name, check_trapping, named
+from certify.lab.simulate import Given, check_csv_name, check_trapping, named
 from certify.lab.sweep.axes import PLAYER_AXES, SETTINGS, Point, Value, cell_of, read_axes
 from certify.lab.sweep.journal import appending, read_journal
 from certify.lab.sweep.point import MEASURES, Job
@@ -47,7 +49,7 @@ def _check_players(job: Job, axes: Mapping[str, Sequence[Value]]) -> None:
             raise InputError(f"{key}: is both set and varied; keep one")
     varied = {axis: Fraction(values[0]) for axis, values in axes.items() if axis in SETTINGS}
     kinds = [str(kind) for kind in axes.get("follower", [job.follower])]
-    followers_with(kinds, {**job.settings, **varied})
+    choices(kinds, {**job.settings, **varied})
 
 
 def _check_some_point(job: Job, points: Iterable[Point]) -> None:
@@ -126,7 +128,7 @@ def sweep(
     *,
     leader: str | None = None,
     follower: str | None = None,
-    settings: Settings | None = None,
+    settings: Given | None = None,
     seeds: int = 1,
     seed: int = 0,
     until_dominant: bool = False,
@@ -135,7 +137,7 @@ def sweep(
     workers: int | None = None,
     scheduler: str | None = None,
     progress: Progress = silent,
-) -> Sweep:
+) -> SweepTable:
     """`over` gives each axis its values, as text or a sequence. The last axis varies fastest."""
     axes = read_axes(over)
     has_players = any((leader, follower, settings, until_dominant, seeds != 1, seed))
@@ -145,7 +147,7 @@ def sweep(
         instance,
         tuple(dict.fromkeys(chosen)) or (_SIMULATED if has_players else _CERTIFIED),
         named("trap" if leader is None else leader, "leader", LEADERS),
-        named("ucb" if follower is None else follower, "follower", PARAMETERS),
+        named(DEFAULT_KIND if follower is None else follower, "follower", KINDS),
         dict(sorted((settings or {}).items())),
         seed_range(seeds, seed),
         until_dominant,
@@ -168,7 +170,7 @@ def sweep(
     done, resumed = _finish(points, job, journal, worker_count(workers), scheduler, progress)
     rows = tuple((*map(cell_of, point, point.values()), *done[k]) for k, point in points.items())
     columns = (*axes, *job.columns)
-    result = Sweep(_title(job, axes), tuple(axes), job.measures, columns, rows, resumed)
+    result = SweepTable(_title(job, axes), tuple(axes), job.measures, columns, rows, resumed)
     if output:
         write_csv(output, [result.columns, *rows])
     if plot:

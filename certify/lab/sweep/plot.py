@@ -11,7 +11,7 @@ from matplotlib.colors import ListedColormap, LogNorm, Normalize, SymLogNorm
 from matplotlib.ticker import MaxNLocator, NullFormatter
 
 from certify.formats.csv_rows import Cell
-from certify.lab.results import FIGURES, Sweep
+from certify.lab.results import FIGURES, SweepTable
 from certify.model.numbers import decimal_text
 from certify.pages.plots import BLUE, GREY, INK, RED, drawing, label, save_figure
 
@@ -46,7 +46,7 @@ _WIDE = 100  # positive values that differ by this factor get a logarithmic scal
 _MOST_TICKS = 9
 
 
-def _column(sweep: Sweep, name: str) -> list[Cell]:
+def _column(sweep: SweepTable, name: str) -> list[Cell]:
     place = sweep.columns.index(name)
     return [row[place] for row in sweep.rows]
 
@@ -57,7 +57,7 @@ def _number(cell: Cell) -> float:
     return float(cell)
 
 
-def _heights(sweep: Sweep, column: str) -> np.ndarray:
+def _heights(sweep: SweepTable, column: str) -> np.ndarray:
     levels: dict[Cell, float] = {word: k for k, word in enumerate(_VERDICTS.get(column, ()))}
     return np.array([levels.get(cell, _number(cell)) for cell in _column(sweep, column)], float)
 
@@ -83,7 +83,7 @@ def _name_axis(axes: Axes, which: str, name: str, values: Sequence[Cell] | None)
         axis.set_ticks(places, ticks, rotation=35 if slanted else 0, ha=upright)
 
 
-def _curve(axes: Axes, sweep: Sweep, measure: str) -> None:
+def _curve(axes: Axes, sweep: SweepTable, measure: str) -> None:
     cells = _column(sweep, sweep.axes[0])
     places = np.array([_number(cell) for cell in cells])
     is_named = bool(np.isnan(places).any())
@@ -143,7 +143,7 @@ def _ordered(cells: list[Cell]) -> list[Cell]:
     return distinct if any(isinstance(c, str) for c in distinct) else sorted(distinct, key=_number)
 
 
-def _phases(axes: Axes, sweep: Sweep, measure: str) -> None:
+def _phases(axes: Axes, sweep: SweepTable, measure: str) -> None:
     across, up = (_ordered(_column(sweep, axis)) for axis in sweep.axes)
     grid = np.full((len(up), len(across)), nan)
     rows, columns = ({cell: place for place, cell in enumerate(cells)} for cells in (up, across))
@@ -167,7 +167,7 @@ def _phases(axes: Axes, sweep: Sweep, measure: str) -> None:
     _name_axis(axes, "y", sweep.axes[1], up)
 
 
-def save_sweep_plot(sweep: Sweep, path: Path) -> None:
+def save_sweep_plot(sweep: SweepTable, path: Path) -> None:
     columns = min(2, len(sweep.measures))
     rows = -(-len(sweep.measures) // columns)
     with drawing(1 + 4.8 * columns, 0.4 + 3.2 * rows) as figure:

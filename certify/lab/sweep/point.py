@@ -6,12 +6,13 @@ from decimal import ROUND_CEILING, ROUND_FLOOR
 from fractions import Fraction
 from functools import lru_cache
 
-from certify.followers.table import PARAMETERS, Follower
+from certify.followers.choice import Choice
+from certify.followers.table import parameters_of
 from certify.formats.csv_rows import Cell
 from certify.kernel.values import Certificate
-from certify.lab.built_in import BuiltIn
 from certify.lab.leaders import certificate_for, plan_for, sse_of
 from certify.lab.match import Match, check_simulable
+from certify.lab.pairing import Pairing
 from certify.lab.results import FIGURES
 from certify.lab.seeds import play_all
 from certify.lab.simulate import outcome
@@ -103,8 +104,8 @@ def _certified(job: Job, point: Point, cells: dict[str, Cell]) -> list[str]:
     wanted = [measure for measure in job.measures if measure in CERTIFIED]
     if not wanted:
         return []
-    if point.get("follower", job.follower) != "ucb":
-        return ["certified figures are about ucb alone"]
+    if point.get("follower", job.follower) != (own := job.instance_at(point).learner.kind):
+        return [f"certified figures are about {own} alone"]
     certificate = _certificate(job, point)
     cells.update(
         {measure: _outward(measure, CERTIFIED[measure](certificate)) for measure in wanted}
@@ -123,10 +124,10 @@ def _simulated(job: Job, point: Point, cells: dict[str, Cell]) -> list[str]:
     check_simulable(instance, len(job.seeds))
     leader, kind = str(point.get("leader", job.leader)), str(point.get("follower", job.follower))
     given = {**job.settings, **point}
-    follower = Follower(kind, {k: Fraction(given[k]) for k in PARAMETERS[kind] if k in given})
+    follower = Choice(kind, {k: Fraction(given[k]) for k in parameters_of(kind) if k in given})
     certificate = _certificate(job, point)
-    player = BuiltIn(Match(instance, plan_for(leader, certificate, job.until_dominant)), follower)
-    simulation = outcome(player, play_all([player], job.seeds, 1, silent)[0], certificate)
+    pairing = Pairing(Match(instance, plan_for(leader, certificate, job.until_dominant)), follower)
+    simulation = outcome(pairing, play_all([pairing], job.seeds, 1, silent)[0], certificate)
     notes, runs = [], len(job.seeds)
     for figure in (figure for figure in job.measures if figure in FIGURES):
         mean = simulation.mean(figure)

@@ -2,19 +2,19 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from fractions import Fraction
 from statistics import mean
 
-from certify.followers.table import Follower
+from certify.followers.choice import Choice
 from certify.formulas.attack import margin
 from certify.kernel.game.values import Sse
 from certify.kernel.ucb.settings import Ucb
 from certify.kernel.ucb.values import Attack
 from certify.lab import plan
-from certify.lab.built_in import BuiltIn
 from certify.lab.leaders import certificate_for, sse_of
 from certify.lab.match import Match
+from certify.lab.pairing import Pairing
 from certify.lab.results import Run, Table1, Table1Row, mean_of
 from certify.lab.table1.games import matrix_game, security_game, toy_game
 from certify.model.game import Game, Mixture, pure
@@ -76,8 +76,10 @@ def _trial(
     """A leader without an admissible attack commits."""
     honest = deceptive = plan.commit(sse.mix, sse.response)
     if attack:
-        deceptive = plan.trap(attack, revert_to=sse.mix if reverts else None, until_dominant=True)
-    runs = [BuiltIn(Match(instance, p), Follower(kind)).play(seed) for p in (deceptive, honest)]
+        deceptive = plan.trap(
+            *astuple(attack), revert_to=sse.mix if reverts else None, until_dominant=True
+        )
+    runs = [Pairing(Match(instance, p), Choice(kind)).play(seed) for p in (deceptive, honest)]
     failed = failed_condition(instance, sse.value, attack, runs[0])
     return _Trial(runs[0], runs[1], instance.rounds * sse.value, failed)
 

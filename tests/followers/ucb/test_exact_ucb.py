@@ -1,5 +1,6 @@
 """Noise-free UCB agrees with a plain replay in exact arithmetic, round by round."""
 
+from dataclasses import astuple
 from fractions import Fraction
 
 import mpmath
@@ -8,13 +9,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import instance_of, toy
 
-from certify.followers.table import Follower
+from certify.followers.choice import Choice
+from certify.followers.ucb import close_calls
 from certify.followers.ucb.close_calls import exact_choice
 from certify.kernel.ucb.settings import ucb_of
 from certify.kernel.ucb.values import Attack
-from certify.lab import built_in, plan
-from certify.lab.built_in import BuiltIn
-from certify.lab.match import Match, Watcher
+from certify.lab import plan
+from certify.lab.match import Match
+from certify.lab.pairing import Pairing, Watcher
 from certify.model.game import pure
 
 MP = mpmath.mp.clone()
@@ -47,7 +49,7 @@ def replay(instance, mixture_for):
 def simulated(instance, played):
     actions = []
     watcher = Watcher(on_tape=lambda first, tape: actions.extend(tape.actions.tolist()))
-    BuiltIn(Match(instance, played), Follower()).play(0, watcher)
+    Pairing(Match(instance, played), Choice()).play(0, watcher)
     return actions
 
 
@@ -94,7 +96,7 @@ def test_a_trap_agrees_in_every_round(instance, honeypot_rounds):
     attack = Attack(0, pure(0, 2), (Fraction(1, 3), Fraction(2, 3)), honeypot_rounds)
     tau = instance.opening + honeypot_rounds
     expected = replay(instance, lambda t, _: attack.honeypot if t <= tau else attack.exploit)
-    assert simulated(instance, plan.trap(attack)) == expected
+    assert simulated(instance, plan.trap(*astuple(attack))) == expected
 
 
 @given(instances())
@@ -116,14 +118,14 @@ def test_a_near_tie_between_unequal_counts(side, digits):
 def test_floats_alone_would_disagree(monkeypatch):
     instance = one_row(["0.3", "0.30000000000000000001"])
     assert agrees(instance)
-    monkeypatch.setattr(built_in.loop, "EXACT_INDEX", built_in.loop.INDEX)
+    monkeypatch.setattr(close_calls, "ExactUcbPlayer", lambda floats, *exact: floats)
     assert not agrees(instance)
 
 
 def test_ties_are_settled_without_leaving_the_loop(monkeypatch):
-    monkeypatch.setattr(built_in, "exact_choice", None)
+    monkeypatch.setattr(close_calls, "exact_choice", None)
     instance = one_row(["1/3"] * 5, horizon=100_000)
-    run = BuiltIn(Match(instance, plan.commit(pure(0, 1), 0)), Follower()).play()
+    run = Pairing(Match(instance, plan.commit(pure(0, 1), 0)), Choice()).play()
     assert run.counts == (20_000,) * 5
 
 
@@ -145,6 +147,6 @@ def test_exact_choice_prefers_the_lowest_of_equals_and_the_rarer_of_equal_means(
 )
 def test_the_toys_lock_ins(c, honeypot_rounds, locked):
     attack = Attack(0, pure(0, 2), pure(1, 2), honeypot_rounds)
-    run = BuiltIn(Match(toy(c), plan.trap(attack)), Follower()).play()
+    run = Pairing(Match(toy(c), plan.trap(*astuple(attack))), Choice()).play()
     assert run.switch_round == honeypot_rounds + 2
     assert run.escape_round == run.switch_round + locked + 1

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from certify.followers.table import Follower
+from certify.followers.choice import Choice
 from certify.followers.ucb.search.float_instance import FloatInstance
 from certify.followers.ucb.search.lock_in import find_lock_in
 from certify.followers.ucb.words.claims import standing
@@ -24,10 +24,10 @@ from certify.kernel.ucb.settings import Ucb, ucb_of
 from certify.kernel.ucb.values import Attack, LockIn
 from certify.kernel.ucb.verdict import margin_of
 from certify.kernel.values import Certificate
-from certify.lab.built_in import BuiltIn
 from certify.lab.leaders import plan_for
 from certify.lab.loop import Tape
-from certify.lab.match import Match, Watcher
+from certify.lab.match import Match
+from certify.lab.pairing import Pairing, Watcher
 from certify.model import limits
 from certify.model.errors import FalseClaim, InputError, Undecided
 from certify.model.game import Matrix
@@ -110,7 +110,7 @@ def _running_gain(match: Match, value: Fraction) -> Curve:
     def keep(first: int, tape: Tape) -> None:
         played.append(gains[tape.moves, tape.actions])
 
-    BuiltIn(match, Follower()).play(0, Watcher(on_tape=keep))
+    Pairing(match, Choice()).play(0, Watcher(on_tape=keep))
     totals = np.concatenate([[0.0], *played]).cumsum()
     rounds = np.unique(np.linspace(0, len(totals) - 1, _CURVE_POINTS + 1).round().astype(int))
     return [(int(t), float(totals[t])) for t in rounds]

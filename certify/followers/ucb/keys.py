@@ -1,0 +1,60 @@
+"""UCB's keys in an instance, and the plain values that they give its player."""
+
+from fractions import Fraction
+from math import sqrt
+from typing import get_args
+
+from certify.followers.protocol import Values
+from certify.formats.tree import Node
+from certify.kernel.ucb.settings import Clock, Library, Ucb, ucb_of
+from certify.model import limits
+from certify.model.errors import InputError
+from certify.model.instance import Instance
+
+# Each library's bonus is its parameter times √(2·ln pulls / N). SMPyBandits' is fixed at 1.
+LIBRARY_PARAMETERS: dict[Library, str | None] = {
+    "river": "delta",
+    "mabwiser": "alpha",
+    "smpybandits": None,
+}
+
+
+def read_c(node: Node) -> tuple[Fraction, Fraction]:
+    if node.form != "list":
+        return node.square(), node.square()
+    ends = node.items()
+    if len(ends) != 2 or ends[0].square() > ends[1].square():
+        node.fail("a range has two ends, from low to high, such as [0.12, 0.14]")
+    return ends[0].square(), ends[1].square()
+
+
+def read_ucb(node: Node, c: Node | None) -> Ucb:
+    """`c` overrides the node's own, and keeps its clock."""
+    keys = node.fields(("c", "clock", "library", "delta", "alpha"))
+    if "library" not in keys:
+        keys = node.fields(("c", "clock", "library"), required=() if c else ("c",))
+        clock: Clock = keys["clock"].choice(get_args(Clock)) if "clock" in keys else "round"
+        return Ucb(read_c(c or keys["c"]), clock)
+    library = keys.pop("library").choice(LIBRARY_PARAMETERS)
+    parameter = LIBRARY_PARAMETERS[library]
+    for key in keys:
+        if key != parameter:
+            takes = f"takes only `{parameter}`" if parameter else "takes no parameter"
+            keys[key].fail(f"`library: {library}` sets c and the clock, and {takes}")
+    if c:
+        return Ucb(read_c(c), "pulls")
+    square = 2 * (keys[parameter].square() if parameter in keys else Fraction(1))
+    return Ucb((square, square), "pulls", library)
+
+
+def plain_ucb(instance: Instance) -> tuple[Values, str]:
+    ucb, power = ucb_of(instance), limits.SIMULATED_EXPONENT
+    if ucb.is_range:
+        raise InputError("ucb.c: is a range, but a simulated follower has one c; pass --c")
+    if (square := ucb.c_squared[0]) > 100**power:
+        raise InputError(f"a simulation needs c within ±1e{power}; use a larger unit")
+    return {"c_squared": square, "ahead": int(ucb.clock == "round")}, f"c = {sqrt(square):.6g}"
+
+
+def with_c(instance: Instance, square: Fraction) -> Ucb:
+    return Ucb((square, square), ucb_of(instance).clock if instance.follower else "round")
