@@ -13,6 +13,16 @@ def excess_after(excess: Number, claim: Number, reward: Number) -> Number:
     return excess + (claim - reward)
 
 
+def removal_margin(excess: Number, pulls: Number, horizon: Number, real: Functions) -> Number:
+    """The trigger fires once this is positive."""
+    return excess - allowance(pulls, horizon, real)
+
+
+def safe_excess(pulls: Number, horizon: Number, tolerance: Number, real: Functions) -> Number:
+    """An excess that stays `tolerance` clear of the trigger, at this pull and at each later one."""
+    return allowance(pulls, horizon, real) - tolerance
+
+
 def lower_index(mean: Number, width_squared: Number, real: Functions) -> Number:
     """L = ⟨θ̂, x⟩ − w, with w² = ρ²·xᵀV⁻¹x."""
     return mean - real.sqrt(width_squared)
@@ -34,6 +44,13 @@ def lead_signs(lead: Number, own_square: Number, other_square: Number) -> tuple[
         root_sign(lead, 1, own_square),
         root_sign(lead * lead + own_square - other_square, 2 * lead, own_square),
     )
+
+
+def whole_lead_signs(
+    lead: Number, own_square: Number, other_square: Number, bottom: Number
+) -> tuple[Number, Number]:
+    """`lead_signs` of three fractions, from their numerators over one positive denominator."""
+    return lead_signs(lead, own_square * bottom, other_square * bottom)
 
 
 def updated_inverse(
@@ -59,3 +76,8 @@ def ln_ellipsoid_failure(
     """The ln δ at which Lemma E.1's radius after T pulls exceeds ‖θ‖'s bound by `spare_radius`."""
     volume = features * real.ln(1 + horizon / features)
     return (volume - spare_radius * spare_radius / (sigma * sigma)) / 2
+
+
+def chance_of_any(events: Number, chance: Number, real: Functions) -> Number:
+    """The union bound, for events that each have at most this chance."""
+    return real.min(events * chance, 1)

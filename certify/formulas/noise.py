@@ -1,6 +1,12 @@
-"""Appendix B's radii."""
+"""How far noise in the rewards can move a mean, and what that leaves of an index."""
 
 from certify.formulas.numbers import Functions, Number
+from certify.formulas.ucb import bonus
+
+
+def radius_share(rounds: Number, plays: Number, real: Functions) -> Number:
+    """The h of `radius` for N plays. Over N = 1..T, the 1/h sum to less than 2."""
+    return real.min(rounds, 2 * plays * plays)
 
 
 def radius(sigma: Number, actions: Number, delta: Number, share: Number, real: Functions) -> Number:
@@ -19,3 +25,20 @@ def mean_error(radius: Number, plays: Number, count: Number, real: Functions) ->
 def effective_c(c_squared: Number, radius: Number, clock: Number, real: Functions) -> Number:
     """The c of a noise-free follower whose bonus is what the noise leaves of this one's."""
     return real.sqrt(c_squared) - radius / real.sqrt(real.ln(clock))
+
+
+def noisy_width(c_squared: Number, last_clock: Number, radius: Number, real: Functions) -> Number:
+    """An index is at most this over √N above its true mean."""
+    return bonus(c_squared, last_clock, 1, real) + radius
+
+
+def noise_over_bonus(
+    c_squared: Number, first_clock: Number, radius: Number, real: Functions
+) -> Number:
+    """An index is at most this over √N below its true mean."""
+    return radius - bonus(c_squared, first_clock, 1, real)
+
+
+def shortfall(width: Number, past_count: Number, real: Functions) -> Number:
+    """The most that width/√N can be, for a width ≥ 0 and an action that has a sample."""
+    return width / real.sqrt(real.max(past_count, 1))

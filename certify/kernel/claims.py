@@ -5,15 +5,16 @@ from dataclasses import fields
 from certify.kernel.budget import require_affordable
 from certify.kernel.game.sse import check_sse
 from certify.kernel.require import require
-from certify.kernel.ucb.admissible import check_attack, check_obstacles, check_quantities
+from certify.kernel.ucb.admissible import check_attack, check_quantities
 from certify.kernel.ucb.bounds import check_bounds
 from certify.kernel.ucb.dominance import check_dominance
 from certify.kernel.ucb.lock_in import check_lock_in
+from certify.kernel.ucb.obstacles import check_obstacles
 from certify.kernel.ucb.programs import check_exploit_lp, check_honeypot_lp
+from certify.kernel.ucb.survival import check_survival
 from certify.kernel.ucb.verdict import (
     check_margin,
     check_scope,
-    check_survival,
     check_verdict,
     check_whole_horizon,
 )

@@ -1,9 +1,15 @@
-"""One arm's standing with the trigger, pull by pull, in outward-rounded arithmetic."""
+"""One arm's standing with the grim trigger, pull by pull, in outward-rounded arithmetic.
+
+An arm's *excess* is the sum of what its reports promised, less the sum of its rewards. After n
+pulls, noise is allowed to explain an excess of W(n) = 2√(n ln T). The *margin* is the excess less
+that allowance, and the trigger fires once the margin is positive.
+"""
 
 from decimal import ROUND_CEILING, ROUND_FLOOR
 from fractions import Fraction
+from typing import NamedTuple
 
-from certify.formulas.grim_trigger import allowance, excess_after, lower_index
+from certify.formulas.grim_trigger import excess_after, lower_index, removal_margin, safe_excess
 from certify.kernel.game.values import Span
 from certify.kernel.interval import Interval, Reals
 from certify.kernel.markets.scores import KnownTheta, Ridge
@@ -18,7 +24,14 @@ class TooClose(Exception):
     """A comparison needs more digits than this pass over the log has."""
 
 
+class Trigger(NamedTuple):
+    round: int
+    pulls: int
+    margin: Span
+
+
 def stated(value: Interval) -> Span:
+    """The interval with the few digits that a certificate shows."""
     return Span(
         Fraction(to_decimal(value.lower, STATED_DIGITS, ROUND_FLOOR)),
         Fraction(to_decimal(value.upper, STATED_DIGITS, ROUND_CEILING)),
@@ -38,17 +51,19 @@ class TriggerAccount:
         self.tolerance = real.enclose(rules.tolerance)
         self.pulls = 0
         self.excess = real.enclose(0)
-        self.trigger: tuple[int, int, Span] | None = None  # the first: round, pulls and margin
+        self.trigger: Trigger | None = None  # the first time that it fired
         # Within the tolerance of its trigger an arm is neither, and the platform may choose.
         self.must_stay, self.must_go = True, False
-        self._safe_below = -self.tolerance  # W(n) − tolerance at some earlier n; W only grows
+        # W only grows, so an excess that was safe at an earlier pull needs no new root.
+        self._safe_below = -self.tolerance
+        # Each is a round, the pulls and the excess. One pull in `_stride` is kept for the trace.
         self._points: list[tuple[int, int, Interval]] = []
         self._last: tuple[int, int, Interval] | None = None
         self._stride = 1
 
     @property
     def margin(self) -> Interval:
-        margin: Interval = self.excess - allowance(self.pulls, self.horizon, self.real)
+        margin: Interval = removal_margin(self.excess, self.pulls, self.horizon, self.real)
         return margin
 
     def pull(self, round_: int, report: ExactVector, reward: Fraction) -> None:
@@ -57,21 +72,22 @@ class TriggerAccount:
             return
         mean, width_squared = self.scorer.score(report)  # before the estimate sees the reward
         self.scorer.learn(report, reward)
-        claim = lower_index(mean, width_squared, self.real) if width_squared else mean
-        self.excess = excess_after(self.excess, claim, reward)
+        promised = lower_index(mean, width_squared, self.real) if width_squared else mean
+        self.excess = excess_after(self.excess, promised, reward)
         if not self.trigger:
             self._trace(round_)
         if self.excess.high <= self._safe_below.low:
             self.must_stay = True
             return
-        self._safe_below = allowance(self.pulls, self.horizon, self.real) - self.tolerance
+        self._safe_below = safe_excess(self.pulls, self.horizon, self.tolerance, self.real)
         margin = self.margin
         self.must_stay = not _is_positive(margin + self.tolerance)
         self.must_go = _is_positive(margin - self.tolerance)
         if not self.trigger and _is_positive(margin):
-            self.trigger = round_, self.pulls, stated(margin)
+            self.trigger = Trigger(round_, self.pulls, stated(margin))
 
     def _trace(self, round_: int) -> None:
+        """Keep evenly spaced pulls, and drop every other one whenever there are too many."""
         self._last = round_, self.pulls, self.excess
         if self.pulls % self._stride == 0:
             self._points.append(self._last)

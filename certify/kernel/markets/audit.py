@@ -1,21 +1,26 @@
-"""The audit. It has no witness: `replay` derives every claim from the log, and `verify_audit`
-derives them again and demands the same.
+"""The audit of a platform's log: whom it had to remove, and whether it kept to its own rule.
+
+In each round every seller (an *arm*) reports a vector, the platform pulls the arm whose report
+scores highest, and a reward follows. Its *grim trigger* removes an arm for good once the rewards
+fall too far short of what the reports promised. account.py keeps that tally for one arm,
+scores.py scores a report, and conduct.py judges the platform's choices.
+
+The audit has no witness. `replay` derives every claim from the log, and `verify_audit` derives
+them again and demands the same.
 """
 
 from dataclasses import fields, is_dataclass
 
-from certify.formulas.grim_trigger import upper_index
 from certify.kernel.interval import Reals, reals
 from certify.kernel.markets.account import TooClose, TriggerAccount, stated
 from certify.kernel.markets.chance import false_removal
+from certify.kernel.markets.conduct import ConductCheck
 from certify.kernel.markets.scores import KnownTheta, Ridge
 from certify.kernel.markets.values import (
     Arm,
     AuditCertificate,
-    Breach,
     Conduct,
     ExcessTrace,
-    LoggedRound,
     LogSummary,
     MarketLog,
     PlatformRules,
@@ -28,7 +33,7 @@ from certify.model.errors import FalseClaim, FieldError, InputError, Undecided
 
 
 def replay(log: MarketLog, rules: PlatformRules) -> AuditCertificate:
-    """Raises FieldError if the rules do not fit the log."""
+    """Every claim that the log gives. Raises FieldError if the rules do not fit the log."""
     digits = 40
     while digits <= limits.PRECISION_DIGITS:
         try:
@@ -52,6 +57,7 @@ def verify_audit(certificate: AuditCertificate, log: MarketLog) -> None:
 
 
 def _require_same(claim: object, true: object, place: str) -> None:
+    """Descend into both values, so that a refusal names the innermost place that differs."""
     if is_dataclass(claim) and is_dataclass(true):
         for field in fields(claim):
             name = field.name
@@ -63,60 +69,45 @@ def _require_same(claim: object, true: object, place: str) -> None:
 
 
 def _replay(log: MarketLog, rules: PlatformRules, real: Reals) -> AuditCertificate:
+    """One pass over the log, which raises TooClose if `real` has too few digits."""
     accounts: dict[Arm, TriggerAccount] = {}
-    staying: dict[Arm, TriggerAccount] = {}  # those that the platform has no right to remove
-    optional: dict[
-        Arm, TriggerAccount
-    ] = {}  # within the tolerance of the trigger, and not yet removed
-    breach = None
+    conduct = ConductCheck(accounts, rules.tolerance)
     t = rows = features = 0
     for t, round_ in enumerate(log.rounds(), 1):
-        if t == 1:
+        if t == 1:  # which has every arm
             features = len(next(iter(round_.reports.values())).numerators)
             accounts = _open_accounts(list(round_.reports), features, rules, real)
-            staying = dict(accounts)
+            conduct = ConductCheck(accounts, rules.tolerance)
         if t > rules.horizon:
             raise FieldError("horizon", f"is {rules.horizon:,}, but the log has more rounds")
         rows += len(round_.reports)
-        arm = round_.pulled
-        if not breach and arm is not None and arm not in staying and arm not in optional:
-            breach = Breach(t, "kept", arm)
-        breach = breach or _neglect(t, round_, accounts, staying, rules)
-        # To neglect an optional arm is to remove it, and a removal is for good.
-        optional = {
-            k: a for k, a in optional.items() if not _neglect(t, round_, accounts, {k: a}, rules)
-        }
-        if arm is not None:
-            account = accounts[arm]
-            account.pull(t, round_.reports[arm], round_.reward)
-            is_optional = not account.must_stay and not account.must_go
-            for group, belongs in ((staying, account.must_stay), (optional, is_optional)):
-                if belongs:
-                    group[arm] = account
-                else:
-                    group.pop(arm, None)
-    removed = [
-        Removal(arm, *a.trigger, a.pulls - a.trigger[1]) for arm, a in accounts.items() if a.trigger
-    ]
+        conduct.before_pull(t, round_)
+        if (arm := round_.pulled) is not None:
+            accounts[arm].pull(t, round_.reports[arm], round_.reward)
+            conduct.after_pull(arm)
+
+    removed, survivors = [], []
+    for arm, account in accounts.items():
+        if trigger := account.trigger:
+            removed.append(Removal(arm, *trigger, later_pulls=account.pulls - trigger.pulls))
+        else:
+            survivors.append(Survivor(arm, account.pulls, slack=stated(-account.margin)))
     return AuditCertificate(
-        "audit",
-        LogSummary(log.sha256, t, rows, features),
-        rules,
-        tuple(sorted(removed, key=lambda removal: removal.round)),
-        tuple(
-            Survivor(arm, a.pulls, stated(-a.margin))
-            for arm, a in accounts.items()
-            if not a.trigger
-        ),
-        Conduct(breach is None, breach),
-        false_removal(rules, len(accounts), features),
-        tuple(ExcessTrace(arm, account.points()) for arm, account in accounts.items()),
+        kind="audit",
+        log=LogSummary(log.sha256, t, rows, features),
+        rules=rules,
+        removed=tuple(sorted(removed, key=lambda removal: removal.round)),
+        survivors=tuple(survivors),
+        platform=Conduct(conduct.first_breach is None, conduct.first_breach),
+        false_removal=false_removal(rules, len(accounts), features),
+        traces=tuple(ExcessTrace(arm, account.points()) for arm, account in accounts.items()),
     )
 
 
 def _open_accounts(
     arms: list[Arm], features: int, rules: PlatformRules, real: Reals
 ) -> dict[Arm, TriggerAccount]:
+    """OptGTM learns an estimate for each arm, and GGTM scores all of them by one known θ."""
     if rules.radius is not None:
         if len(arms) * features**2 > limits.LOG_MATRIX_ENTRIES:
             raise InputError(
@@ -127,27 +118,3 @@ def _open_accounts(
         raise FieldError("theta", f"needs one entry for each of the log's {features} features")
     scorer = KnownTheta(rules.theta)
     return {arm: TriggerAccount(scorer, rules, real) for arm in arms}
-
-
-def _neglect(
-    t: int,
-    round_: LoggedRound,
-    accounts: dict[Arm, TriggerAccount],
-    staying: dict[Arm, TriggerAccount],
-    rules: PlatformRules,
-) -> Breach | None:
-    """How the round wrongs an arm that is staying. Any of the arms that tie may be pulled."""
-    reports, pulled, _ = round_
-    for arm in staying:
-        if arm not in reports:
-            return Breach(t, "dropped", arm)
-    if pulled is None:
-        return Breach(t, "idle", next(iter(staying))) if staying else None
-    chosen, real = accounts[pulled].scorer.score(reports[pulled]), accounts[pulled].real
-    for arm, account in staying.items():
-        if arm != pulled:
-            rival = account.scorer.score(reports[arm])
-            if rival.beats(chosen, rules.tolerance):
-                gap = upper_index(*rival, real) - upper_index(*chosen, real)
-                return Breach(t, "passed_over", arm, pulled, stated(gap))
-    return None

@@ -1,4 +1,7 @@
-"""What GGTM and OptGTM make of a report, exactly. A score is mean ± √width_squared."""
+"""The reward that a platform expects from a report, exactly, as mean ± √width_squared.
+
+GGTM knows the weights θ of the features, so its width is 0. OptGTM estimates them for each arm.
+"""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -7,7 +10,7 @@ from math import gcd
 from operator import mul
 from typing import NamedTuple
 
-from certify.formulas.grim_trigger import lead_signs, updated_inverse
+from certify.formulas.grim_trigger import updated_inverse, whole_lead_signs
 from certify.kernel.markets.values import ExactVector
 from certify.model import limits
 from certify.model.errors import Undecided
@@ -24,7 +27,7 @@ class Score(NamedTuple):
         if self.width_squared == other.width_squared:
             return lead > 0
         (top, own, rival), bottom = _over_one(lead, self.width_squared, other.width_squared)
-        return all(sign > 0 for sign in lead_signs(top, own * bottom, rival * bottom))
+        return all(sign > 0 for sign in whole_lead_signs(top, own, rival, bottom))
 
 
 def _over_one(*values: Fraction | int) -> tuple[list[int], int]:
@@ -54,7 +57,7 @@ class KnownTheta:
 
 
 class Ridge:
-    """One arm's OptGTM estimate, from V = I + Σxxᵀ and Σxr.
+    """One arm's ridge regression of its rewards r on its reports x, from V = I + Σxxᵀ and Σxr.
 
     V⁻¹ = top/bottom is kept in lowest terms, so it is never longer than d entries of V are. For
     decimals that length grows with the logarithm of the number of pulls.

@@ -1,25 +1,25 @@
-"""Claim `bounds.ceiling`: no leader earns more. docs/bounds.md gives the argument.
+"""Claim `bounds.ceiling`: no leader earns more than this from a UCB follower.
 
-Let z be the least index played in a constrained round; with `scaled`, each index is first
-scaled about the pivot to the last round's clock. Cells cover z. In a cell [start, end]:
+Whatever the leader does, some index z is the least that is played in a constrained round (see
+index_bounds.py). The witness cuts the range of z into cells, and the ceiling is the worst cell's.
+If z lies in the cell from `start` to `end`, the leader has had to pay in two ways:
 
-- in the round in which z was played, every index was at most `end`, which forces plays;
-- at each action's last play its index was at least `start`, which costs rewards.
+- In the round in which z was played, no index was above `end`. An index only gets that low
+  through plays, so each action was explored, whether or not that suited the leader.
+- At each action's last play its index was at least `start`, so its rewards were high enough.
 
-The total is T·ν plus each action's surplus over ν per play, and each surplus has its own bounds.
+Each cell names a rate ν. An action's *surplus* is what the leader earns from it, less ν a play,
+so the total is T·ν plus the surpluses. Those two facts bound each surplus.
+
+If z is played early, bonuses are small and force few plays. A `scaled` witness avoids that loss.
+It stretches each round's indices away from a pivot below every mean, until their bonuses are as
+large as in the last round. That keeps their order, and z is then the least stretched index.
 """
 
 from fractions import Fraction
 from math import ceil
 
-from certify.formulas.attack import lagrangian
-from certify.formulas.bounds import (
-    exploration_cost,
-    exploration_price,
-    forced_plays,
-    rewards_needed,
-    scaled_level,
-)
+from certify.formulas import bounds as formulas
 from certify.kernel.game.duality import Slack, best_row
 from certify.kernel.interval import REAL, Interval
 from certify.kernel.require import require
@@ -29,124 +29,125 @@ from certify.model import limits
 from certify.model.game import Game
 from certify.model.instance import Instance
 
-
-def cheap_rows(game: Game, action: int) -> list[tuple[Fraction, Fraction]]:
-    """(U_F, U_L) of each row, unless another pays the follower no more and the leader no less."""
-    pairs = zip(game.follower.columns[action], game.leader.columns[action], strict=True)
-    kept: list[tuple[int, int]] = []
-    for follower, leader in sorted(pairs):
-        if not kept or leader > kept[-1][1]:
-            kept.append((follower, leader))
-    return [
-        (Fraction(f, game.follower.denominator), Fraction(u, game.leader.denominator))
-        for f, u in kept
-    ]
-
-
-class CeilingByCells:
-    def __init__(self, instance: Instance, warm_up: int, scaled: bool, level: Fraction) -> None:
-        self.game, self.scaled = instance.game, scaled
-        self.index_bounds = index_bounds = IndexBounds(instance, warm_up)
-        worst = [self.game.follower.least(action) for action in range(self.game.n)]
-        require(
-            index_bounds.played_index_is_at_least(worst, level),
-            "bounds.ceiling",
-            "the cells start too high",
-        )
-        self.least_means = [index_bounds.least_mean(*pair) for pair in enumerate(worst)]
-        self.pivot = min(level, *self.least_means)
-        self.cheap_rows = [cheap_rows(self.game, action) for action in range(self.game.n)]
-        self.lead_in = max(
-            instance.opening, 1
-        )  # a play after N others is in round N + this or later
-
-    def forced_counts(self, end: Fraction | None) -> tuple[Fraction, list[int]]:
-        """The least squared width in the round in which z was played, and each count by then."""
-        index_bounds = self.index_bounds
-        counts = [past + index_bounds.opening_plays for past in index_bounds.past.counts]
-        if end is None:
-            return Fraction(0), counts
-        clock = index_bounds.last_clock if self.scaled else index_bounds.first_clock
-        for _ in range(1 if self.scaled else 4):  # more plays mean a later round, and so on
-            squared = (index_bounds.c_squared * REAL.ln(clock)).lower
-            counts = [
-                max(count, ceil(forced_plays(squared, end, mean))) if end > mean else count
-                for count, mean in zip(counts, self.least_means, strict=True)
-            ]
-            clock = min(
-                index_bounds.last_clock, max(clock, sum(counts) - index_bounds.samples_minus_clock)
-            )
-        return squared, counts
-
-    def cost_of_exploring(
-        self, action: int, rate: Fraction, end: Fraction, squared: Fraction
-    ) -> Fraction:
-        """For an action that never pays more than ν: the loss from getting its index to `end`."""
-        rows, past = self.cheap_rows[action], self.index_bounds.past
-        prices = [exploration_price(rate, u, end, f) for f, u in rows if f < end]
-        deficit = max(end - past.means[action], Fraction(0))
-        cost = exploration_cost(min(prices, default=0), squared, past.counts[action], deficit)
-        return REAL.enclose(cost).lower  # exact costs would sum to an enormous denominator
-
-    def surplus_before_last_play(self, last: LastPlay, cell: LevelCell, fewest: int) -> Fraction:
-        """The surplus of the plays before the last, when that one is in a constrained round."""
-        index_bounds, follower, action = self.index_bounds, self.game.follower, last.action
-        rewards = Slack(follower.columns[action], follower.denominator)
-        per_play = best_row(self.game, action, last.weight, rewards) - cell.rate
-        past = index_bounds.past.counts[action]
-
-        def surplus(plays: int) -> Interval:
-            level = cell.start
-            if self.scaled:
-                clock = plays + self.lead_in + index_bounds.clock_offset
-                level = scaled_level(level, self.pivot, clock, index_bounds.last_clock, REAL)
-            past_total = past * index_bounds.past.means[action]
-            needed = rewards_needed(level, past + plays, past_total, index_bounds.width, REAL)
-            return REAL.enclose(lagrangian(plays * per_play, last.weight, -needed))
-
-        # The surplus is concave, so it lies under the line through any two neighbouring counts.
-        most = index_bounds.rounds - self.lead_in
-        least = min(most, max(index_bounds.opening_plays, fewest - 1))
-        near = min(most, max(least, last.plays))
-        here = surplus(near)
-        lines = [
-            here + (surplus(near + step) - here) * room
-            for step, room in ((1, most - near), (-1, near - least))
-            if room > 0
-        ]
-        return max(line.upper for line in [here, *lines])
-
-    def cell_total(self, cell: LevelCell, end: Fraction | None) -> Fraction:
-        index_bounds, rate = self.index_bounds, cell.rate
-        multipliers = {last.action: last for last in cell.multipliers}
-        is_sound = len(multipliers) == len(cell.multipliers) and all(
-            0 <= last.action < self.game.n and last.weight >= 0 for last in cell.multipliers
-        )
-        require(is_sound, "bounds.ceiling", "a multiplier is negative, repeated or of no action")
-        squared, counts = self.forced_counts(end)
-        total = index_bounds.rounds * rate
-        for action, count in enumerate(counts):
-            fewest = count - index_bounds.past.counts[action]
-            best = self.cheap_rows[action][-1][1] - rate
-            surpluses = [best * (index_bounds.rounds if best > 0 else fewest)]
-            if best <= 0 and end is not None:
-                surpluses.append(-self.cost_of_exploring(action, rate, end, squared))
-            if action in multipliers:
-                cases = [best + self.surplus_before_last_play(multipliers[action], cell, fewest)]
-                if (
-                    fewest <= index_bounds.free_plays
-                ):  # it may never be played in a constrained round
-                    cases += [best * fewest, best * index_bounds.free_plays]
-                surpluses.append(max(cases))
-            total += min(surpluses)
-        return total
+CLAIM = "bounds.ceiling"
 
 
 def ceiling_total(instance: Instance, witness: CeilingWitness) -> Fraction:
     starts = [cell.start for cell in witness.cells]
     fits = 0 < len(starts) <= min(limits.CELLS, max(1, limits.CELL_ACTIONS // instance.game.n))
-    require(
-        fits and starts == sorted(starts), "bounds.ceiling", "the cells are too many or unsorted"
-    )
+    require(fits and starts == sorted(starts), CLAIM, "the cells are too many or unsorted")
     ceiling = CeilingByCells(instance, witness.warm_up, witness.scaled, starts[0])
     return max(map(ceiling.cell_total, witness.cells, [*starts[1:], None]))
+
+
+class CeilingByCells:
+    """`level` is the first cell's start. The last cell's `end` is None."""
+
+    def __init__(self, instance: Instance, warm_up: int, scaled: bool, level: Fraction) -> None:
+        self.game, self.scaled, self.past = instance.game, scaled, instance.past
+        self.index_bounds = known = IndexBounds(instance, warm_up)
+        worst = [self.game.follower.least(action) for action in range(self.game.n)]
+        require(known.played_index_is_at_least(worst, level), CLAIM, "the cells start too high")
+        self.least_means = [known.least_mean(*pair) for pair in enumerate(worst)]
+        self.pivot = min(level, *self.least_means)
+        self.cheap_rows = [cheap_rows(self.game, action) for action in range(self.game.n)]
+        # A constrained play that follows N of the same action is in round N + lead_in or later.
+        self.lead_in = max(instance.opening, 1)
+
+    def cell_total(self, cell: LevelCell, end: Fraction | None) -> Fraction:
+        """The most that a leader earns if z lies in this cell."""
+        multipliers = {last.action: last for last in cell.multipliers}
+        is_sound = len(multipliers) == len(cell.multipliers) and all(
+            0 <= last.action < self.game.n and last.weight >= 0 for last in cell.multipliers
+        )
+        require(is_sound, CLAIM, "a multiplier is negative, repeated or of no action")
+        rounds, free_plays = self.index_bounds.rounds, self.index_bounds.free_plays
+        width_squared, counts = self.forced_counts(end)
+        surpluses = []
+        for action, count in enumerate(counts):
+            fewest = count - self.past.counts[action]
+            best = self.cheap_rows[action][-1][1] - cell.rate  # the most surplus of one play
+            bounds = [formulas.plain_surplus(best, fewest, rounds, REAL)]
+            if best <= 0 and end is not None:
+                bounds.append(-self.cost_of_exploring(action, cell.rate, end, width_squared))
+            if action in multipliers:
+                cases = [best + self.surplus_before_last_play(multipliers[action], cell, fewest)]
+                if fewest <= free_plays:  # it may never be played in a constrained round
+                    cases.append(formulas.plain_surplus(best, fewest, free_plays, REAL))
+                bounds.append(max(cases))
+            surpluses.append(bounds)
+        return Fraction(formulas.total_of_surpluses(rounds, cell.rate, surpluses, REAL))
+
+    def forced_counts(self, end: Fraction | None) -> tuple[Fraction, list[int]]:
+        """In the round in which z was played: the least c²·ln clock, and each action's samples."""
+        known = self.index_bounds
+        counts = [past + known.opening_plays for past in self.past.counts]
+        if end is None:
+            return Fraction(0), counts
+        clock = known.last_clock if self.scaled else known.first_clock
+        # More samples mean a later round, whose bonuses force more again. Each pass is sound.
+        for _ in range(1 if self.scaled else 4):
+            squared = formulas.squared_width(known.c_squared, clock, REAL).lower
+            counts = [
+                max(count, ceil(formulas.forced_plays(squared, end, mean))) if end > mean else count
+                for count, mean in zip(counts, self.least_means, strict=True)
+            ]
+            ahead = known.samples_minus_clock
+            clock = formulas.earliest_clock(clock, sum(counts), ahead, known.last_clock, REAL)
+        return squared, counts
+
+    def cost_of_exploring(
+        self, action: int, rate: Fraction, end: Fraction, width_squared: Fraction
+    ) -> Fraction:
+        """For an action that never pays more than ν: the loss from getting its index to `end`."""
+        rows = [(reward, payoff) for reward, payoff in self.cheap_rows[action] if reward < end]
+        prices = [formulas.exploration_price(rate, payoff, end, reward) for reward, payoff in rows]
+        count, deficit = (
+            self.past.counts[action],
+            formulas.deficit(end, self.past.means[action], REAL),
+        )
+        cost = formulas.exploration_cost(min(prices, default=0), width_squared, count, deficit)
+        return REAL.enclose(cost).lower  # exact costs would sum to an enormous denominator
+
+    def surplus_before_last_play(self, last: LastPlay, cell: LevelCell, fewest: int) -> Fraction:
+        """The most surplus of the plays before the last, if that one is in a constrained round."""
+        known, follower, action = self.index_bounds, self.game.follower, last.action
+        rewards = Slack(follower.columns[action], follower.denominator)
+        per_play = best_row(self.game, action, last.weight, rewards) - cell.rate
+        past = self.past.counts[action]
+        past_total = past * self.past.means[action]
+
+        def surplus(plays: int) -> Interval:
+            level = cell.start
+            if self.scaled:
+                clock = plays + self.lead_in + known.clock_offset
+                level = formulas.scaled_level(level, self.pivot, clock, known.last_clock, REAL)
+            needed = formulas.rewards_needed(level, past + plays, past_total, known.width, REAL)
+            return REAL.enclose(formulas.constrained_surplus(plays, per_play, last.weight, needed))
+
+        # The number of plays is unknown. But the bound is concave in it, so on each side of the
+        # witness's count it lies under the line through that count and its neighbour.
+        least, most = formulas.plays_before_last(
+            fewest, known.opening_plays, known.rounds, self.lead_in, REAL
+        )
+        near = min(most, max(least, last.plays))
+        here = surplus(near)
+        sides = (near + 1, most - near), (near - 1, near - least)
+        ends = [formulas.secant(here, surplus(next_), steps) for next_, steps in sides if steps > 0]
+        return max(value.upper for value in [here, *ends])
+
+
+def cheap_rows(game: Game, action: int) -> list[tuple[Fraction, Fraction]]:
+    """Each row's reward to the follower and payoff to the leader, both rising.
+
+    A row is left out if another pays the follower no more and the leader no less.
+    """
+    pairs = zip(game.follower.columns[action], game.leader.columns[action], strict=True)
+    kept: list[tuple[int, int]] = []
+    for reward, payoff in sorted(pairs):
+        if not kept or payoff > kept[-1][1]:
+            kept.append((reward, payoff))
+    return [
+        (Fraction(reward, game.follower.denominator), Fraction(payoff, game.leader.denominator))
+        for reward, payoff in kept
+    ]

@@ -1,4 +1,4 @@
-"""Claim `dominance`: Theorem 4.3 against the rivals' own indices, and the shortest honeypot."""
+"""Claim `dominance`: whether the honeypot puts the target ahead (Theorem 4.3), and how soon."""
 
 from certify.kernel.require import needed, require, require_equal
 from certify.kernel.ucb.state import UcbState, require_stretches
@@ -26,8 +26,8 @@ def check_dominance(certificate: Certificate) -> str:
 
     claim = "dominance.shortest_honeypot"
     shortest, path = needed(dominance.shortest_honeypot, claim), needed(dominance.path, claim)
-    require_stretches([run.rounds for run in path], shortest, instance.game.n, claim)
-    require(all(run.action != attack.target for run in path), claim, "a shorter one does")
+    require_stretches([streak.rounds for streak in path], shortest, instance.game.n, claim)
+    require(all(streak.action != attack.target for streak in path), claim, "a shorter one does")
     bait = instance.game.follower.against(attack.honeypot)
     state = UcbState.after_opening(instance, bait).along(path, bait, claim)
     require(state.choice() == attack.target, claim, "the target does not lead after it")

@@ -1,14 +1,20 @@
 """Claim `lock_in` with noise or a range of c (Theorems B.1 and B.2, Proposition C.7).
 
-The state at the switch is unknown. The witness boxes in each rival's plays during the honeypot,
-and the lock-in must hold from every state in the box.
+The follower's path through the honeypot is then unknown, and so is its state at the switch. The
+witness gives a *box*: the fewest and the most plays of each rival by then. Three checks follow.
+
+1. No rival gets more plays, because at its cap the target always leads it.
+2. No rival gets fewer, because it would have led the target in a round that the target must take.
+3. From every state in the box, the target leads in each of the locked rounds.
+
+Each check compares the lowest that one index can be with the highest that another can be.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from fractions import Fraction
+from typing import NamedTuple
 
-from certify.formulas.ucb import bonus, index, mean_after
+from certify.formulas import switch_box as formulas
+from certify.formulas.ucb import Standing
 from certify.kernel.interval import REAL, Interval
 from certify.kernel.require import needed, require
 from certify.kernel.ucb.admissible import switch_after
@@ -20,110 +26,6 @@ from certify.model import limits
 from certify.model.instance import Instance
 
 
-@dataclass(frozen=True)
-class IndexExtreme:
-    """The least, or the most, that an action's index can be in some set of states."""
-
-    mean: Fraction
-    count: int
-    round: int
-    error: Interval
-
-
-def spans(start: int, lengths: Sequence[int]) -> Iterator[tuple[int, int]]:
-    for length in lengths:
-        yield start, start + length - 1
-        start += length
-
-
-class HoneypotPhase:
-    """Plays are counted from round 1, so they include the opening and not the history."""
-
-    def __init__(self, instance: Instance, attack: Attack) -> None:
-        self.instance, self.past, self.target = instance, instance.past, attack.target
-        self.rivals = instance.game.rivals(attack.target)
-        self.bait = instance.game.follower.against(attack.honeypot)
-        self.rho = instance.game.follower.expected(attack.exploit, attack.target)
-        self.tau = switch_after(instance, attack)
-        self.opening_plays = 1 if instance.opening else 0  # each action's plays in the opening
-        self.rivals_opening_plays = self.opening_plays * len(self.rivals)
-
-    def _mean(self, action: int, plays: int) -> Fraction:
-        count, mean = self.past.counts[action], self.past.means[action]
-        return Fraction(mean_after(count, mean, plays, self.bait[action]))
-
-    def _least(self, action: int, fewest: int, most: int, round: int) -> IndexExtreme:
-        past = self.past.counts[action]
-        mean = min(self._mean(action, fewest), self._mean(action, most))
-        return IndexExtreme(
-            mean, past + most, round, noise_error(self.instance, past, fewest, most)
-        )
-
-    def _most(self, action: int, fewest: int, most: int, round: int) -> IndexExtreme:
-        past = self.past.counts[action]
-        mean = max(self._mean(action, fewest), self._mean(action, most))
-        return IndexExtreme(
-            mean, past + fewest, round, noise_error(self.instance, past, fewest, most)
-        )
-
-    def _is_above(self, least: IndexExtreme, most: IndexExtreme) -> bool:
-        """The difference is linear in c, so the ends of the range settle it."""
-        ahead, offset = least.mean - most.mean, clock_offset(self.instance)
-        return all(
-            (
-                index(ahead, c_squared, least.round + offset, least.count, REAL)
-                - bonus(c_squared, most.round + offset, most.count, REAL)
-                - least.error
-                - most.error
-            ).low
-            > 0
-            for c_squared in set(ucb_of(self.instance).c_squared)
-        )
-
-    def stays_capped(self, rival: int, cap: int, all_caps: int, start: int, end: int) -> bool:
-        """A rival at its cap is not played while the target has had start..end plays.
-
-        Take the first round in which some cap breaks: until then the rivals' plays sum to at
-        most `all_caps`. The target's bonus is least at its last count, in the earliest round.
-        """
-        rivals_at_least = self.rivals_opening_plays - self.opening_plays + cap
-        end = min(end, self.tau - 1 - rivals_at_least)
-        return end < start or self._is_above(
-            self._least(self.target, start, end, end + rivals_at_least + 1),
-            self._most(rival, cap, cap, min(self.tau, end + all_caps + 1)),
-        )
-
-    def is_forced(self, rival: int, plays: int, all_caps: int) -> bool:
-        """With fewer plays, the rival would have led when the target had its last sure play."""
-        before = self.tau - all_caps - 1
-        return plays == self.opening_plays or (
-            before >= self.opening_plays
-            and all(  # the difference is monotone in the round
-                self._is_above(
-                    self._least(rival, self.opening_plays, plays - 1, round),
-                    self._most(self.target, before, before, round),
-                )
-                for round in (before + self.rivals_opening_plays + 1, self.tau)
-            )
-        )
-
-    def stays_locked(
-        self, fewest: Sequence[int], most: Sequence[int], start: int, end: int
-    ) -> bool:
-        """The target leads after each of start..end rounds of the trap."""
-        low, high = max(self.opening_plays, self.tau - sum(most)), self.tau - sum(fewest)
-        past, round = self.past.counts[self.target], self.tau + end + 1
-        mean = min(
-            mean_after(past + baited, self._mean(self.target, baited), trapped, self.rho)
-            for baited in (low, high)
-            for trapped in (start, end)
-        )
-        error = noise_error(self.instance, past, low + start, high + end)
-        target = IndexExtreme(mean, past + high + end, round, error)
-        boxes = zip(self.rivals, fewest, most, strict=True)
-        return all(self._is_above(target, self._most(*box, round)) for box in boxes)
-
-
 def check_sure_lock_in(instance: Instance, attack: Attack, lock_in: LockIn) -> None:
     claim = "lock_in.exploration"
     box, honeypot = needed(lock_in.exploration, claim), HoneypotPhase(instance, attack)
@@ -133,11 +35,8 @@ def check_sure_lock_in(instance: Instance, attack: Attack, lock_in: LockIn) -> N
     require(fits, claim, "has more stretches than the limit")
     all_caps = sum(box.most)
     for rival, fewest, most in zip(honeypot.rivals, box.fewest, box.most, strict=True):
-        require(
-            honeypot.opening_plays <= fewest <= most <= honeypot.tau,
-            claim,
-            "is not a range of plays",
-        )
+        is_range = honeypot.opening_plays <= fewest <= most <= honeypot.tau
+        require(is_range, claim, "is not a range of plays")
         for start, end in spans(honeypot.opening_plays, box.stretches):
             holds = honeypot.stays_capped(rival, most, all_caps, start, end)
             require(holds, claim, f"action {rival + 1} may be played more often")
@@ -146,3 +45,99 @@ def check_sure_lock_in(instance: Instance, attack: Attack, lock_in: LockIn) -> N
     for start, end in spans(0, lock_in.stretches):
         holds = honeypot.stays_locked(box.fewest, box.most, start, end)
         require(holds, "lock_in.rounds", "the follower may escape earlier")
+
+
+def spans(start: int, lengths: Sequence[int]) -> Iterator[tuple[int, int]]:
+    """The first and the last number of each stretch, when they are laid end to end."""
+    for length in lengths:
+        yield start, start + length - 1
+        start += length
+
+
+class IndexExtreme(NamedTuple):
+    """The lowest or the highest index of an action over some states, and its mean's noise."""
+
+    standing: Standing
+    error: Interval
+
+
+class HoneypotPhase:
+    """Rounds 1 to τ. Plays are counted from round 1: they include the opening, not the history."""
+
+    def __init__(self, instance: Instance, attack: Attack) -> None:
+        self.instance, self.past, self.target = instance, instance.past, attack.target
+        self.rivals = instance.game.rivals(attack.target)
+        self.bait = instance.game.follower.against(attack.honeypot)  # each action's reward
+        self.trap = instance.game.follower.expected(attack.exploit, attack.target)  # ρ
+        self.tau, self.clock_offset = switch_after(instance, attack), clock_offset(instance)
+        self.opening_plays = 1 if instance.opening else 0  # of each action
+        self.rivals_opening_plays = self.opening_plays * len(self.rivals)
+
+    def stays_capped(self, rival: int, cap: int, all_caps: int, start: int, end: int) -> bool:
+        """Whether a rival with `cap` plays gets no more while the target has had start..end.
+
+        Take the first round in which some rival passes its cap. Until then the rivals' plays sum
+        to at most `all_caps`. The target's bonus is least with its most plays, and as early as
+        it can have them. The rival's is largest in the latest round.
+        """
+        rival_plays = self.rivals_opening_plays - self.opening_plays + cap, all_caps
+        end, earliest, latest = formulas.cap_test_rounds(end, rival_plays, self.tau, REAL)
+        return end < start or self._is_above(
+            self._lowest(self.target, start, end, earliest), self._highest(rival, cap, cap, latest)
+        )
+
+    def is_forced(self, rival: int, plays: int, all_caps: int) -> bool:
+        """Whether a rival has at least `plays` by the switch, given that the caps hold.
+
+        The caps leave the target some number of rounds. With fewer plays, the rival would have
+        led in the last of them. That lead is monotone in the round, so two rounds settle it.
+        """
+        before, earliest = formulas.last_sure_play((self.rivals_opening_plays, all_caps), self.tau)
+        return plays == self.opening_plays or (
+            before >= self.opening_plays
+            and all(
+                self._is_above(
+                    self._lowest(rival, self.opening_plays, plays - 1, round_),
+                    self._highest(self.target, before, before, round_),
+                )
+                for round_ in (earliest, self.tau)
+            )
+        )
+
+    def stays_locked(
+        self, fewest: Sequence[int], most: Sequence[int], start: int, end: int
+    ) -> bool:
+        """Whether the target leads after each of start..end rounds of the trap."""
+        baited = formulas.baited_plays((sum(fewest), sum(most)), self.opening_plays, self.tau, REAL)
+        past, rewards = self.past.counts[self.target], (self.bait[self.target], self.trap)
+        history = self.past.means[self.target], self.tau + 1 + self.clock_offset, past
+        target = IndexExtreme(
+            formulas.trapped_standing(history, rewards, baited, (start, end), REAL),
+            noise_error(self.instance, past, baited[0] + start, baited[1] + end),
+        )
+        boxes = zip(self.rivals, fewest, most, strict=True)
+        return all(self._is_above(target, self._highest(*box, self.tau + end + 1)) for box in boxes)
+
+    def _lowest(self, action: int, fewest: int, most: int, round_: int) -> IndexExtreme:
+        past, clock = (
+            (self.past.counts[action], self.past.means[action]),
+            round_ + self.clock_offset,
+        )
+        standing = formulas.lowest_standing(*past, self.bait[action], (fewest, most), clock, REAL)
+        return IndexExtreme(standing, noise_error(self.instance, past[0], fewest, most))
+
+    def _highest(self, action: int, fewest: int, most: int, round_: int) -> IndexExtreme:
+        past, clock = (
+            (self.past.counts[action], self.past.means[action]),
+            round_ + self.clock_offset,
+        )
+        standing = formulas.highest_standing(*past, self.bait[action], (fewest, most), clock, REAL)
+        return IndexExtreme(standing, noise_error(self.instance, past[0], fewest, most))
+
+    def _is_above(self, own: IndexExtreme, other: IndexExtreme) -> bool:
+        """The lead is linear in c, so the two ends of its range settle every c between."""
+        errors = own.error, other.error
+        return all(
+            formulas.sure_lead(own.standing, other.standing, errors, c_squared, REAL).low > 0
+            for c_squared in set(ucb_of(self.instance).c_squared)
+        )

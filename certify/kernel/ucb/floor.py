@@ -1,41 +1,31 @@
 """Claim `bounds.floor`: the steering policy earns at least this much.
 
-The policy pays each action a fixed reward. Every played index is at least the level, so an
-action is never played again once its index cannot reach that level.
+The policy has a mixture for each action, and plays it when the follower is about to take that
+action. Every played index is at least the witness's level, so an action is never played again
+once its index cannot reach that level. That caps the plays of those that pay the leader little.
 """
 
 from collections.abc import Sequence
 from fractions import Fraction
 
 from certify.formulas.bounds import capped_total
-from certify.formulas.noise import mean_error
-from certify.formulas.ucb import index
 from certify.kernel.game.values import Span
-from certify.kernel.interval import REAL
 from certify.kernel.require import require, require_mixture
 from certify.kernel.ucb.index_bounds import IndexBounds
-from certify.kernel.ucb.noise import noise_radius
-from certify.kernel.ucb.settings import ucb_of
 from certify.kernel.ucb.values import FloorWitness
 from certify.model.game import Mixture
 from certify.model.instance import Instance
 
 
-def is_cap(
-    index_bounds: IndexBounds, action: int, reward: Fraction, level: Fraction, cap: int
-) -> bool:
-    if cap >= index_bounds.rounds:
+def is_cap(known: IndexBounds, action: int, reward: Fraction, level: Fraction, cap: int) -> bool:
+    """Whether the action has at most `cap` plays, if each constrained one needs this level."""
+    if cap >= known.rounds:
         return True
-    if cap < index_bounds.free_plays:
-        return False
-    instance, count = index_bounds.instance, index_bounds.past.counts[action] + cap
-    ahead = index_bounds.mean(action, cap, reward) - level
-    highest = index(ahead, ucb_of(instance).c_squared[1], index_bounds.last_clock, count, REAL)
-    return bool((highest + mean_error(noise_radius(instance, cap), cap, count, REAL)).high < 0)
+    return cap >= known.free_plays and known.index_is_below(action, cap, reward, level)
 
 
 def least_total(rounds: int, caps: Sequence[int], payoffs: Sequence[Fraction]) -> Fraction:
-    """Any rate gives a true bound. The best is where the worst actions' caps fill the horizon."""
+    """The total if the worst-paying actions take all their plays, until the rounds run out."""
     below: list[tuple[int, Fraction]] = []
     left = rounds
     for rate, cap in sorted(zip(payoffs, caps, strict=True)):
@@ -57,14 +47,11 @@ def policy_totals(
     rewards = [game.follower.expected(mix, action) for action, mix in enumerate(policy)]
     payoffs = [game.leader.expected(mix, action) for action, mix in enumerate(policy)]
 
-    index_bounds = IndexBounds(instance, witness.warm_up)
-    require(
-        index_bounds.played_index_is_at_least(rewards, witness.level),
-        "bounds.floor",
-        "the level is too high",
-    )
+    known = IndexBounds(instance, witness.warm_up)
+    holds = known.played_index_is_at_least(rewards, witness.level)
+    require(holds, "bounds.floor", "the level is too high")
     for action, cap in enumerate(caps):
-        holds = is_cap(index_bounds, action, rewards[action], witness.level, cap)
+        holds = is_cap(known, action, rewards[action], witness.level, cap)
         require(holds, "bounds.floor", f"action {action + 1} may be played more often")
     most = -least_total(rounds, caps, [-reward for reward in rewards])
     return least_total(rounds, caps, payoffs), Span(least_total(rounds, caps, rewards), most)

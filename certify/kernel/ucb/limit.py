@@ -1,4 +1,4 @@
-"""Claim `bounds.limit`: W = max_j max{U_L(x, j) : U_F(x, j) ≥ θ}."""
+"""Claim `bounds.limit`: W, the best payoff of an action that pays the follower at least θ."""
 
 from fractions import Fraction
 

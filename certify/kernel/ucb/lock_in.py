@@ -1,12 +1,15 @@
-"""Claim `lock_in`: Theorem 5.1's Δ and Lemma C.3's Q, from the real state at the switch."""
+"""Claim `lock_in`: how long the follower stays on the target after the honeypot ends.
+
+That is Theorem 5.1's Δ, and Lemma C.3's Q is a closed form below it. Both start from the real
+state at the switch, which the witness's path leads to.
+"""
 
 from fractions import Fraction
 
-from certify.formulas.ucb import bonus
+from certify.formulas.ucb import index_excess
 from certify.kernel.interval import is_positive
 from certify.kernel.require import conditions, needed, require, require_equal
 from certify.kernel.ucb.admissible import switch_after
-from certify.kernel.ucb.exploration import check_sure_lock_in
 from certify.kernel.ucb.state import UcbState, require_stretches
 from certify.kernel.ucb.values import Attack, LockIn, Streak
 from certify.kernel.values import Certificate
@@ -16,16 +19,18 @@ from certify.model.instance import Instance
 def closed_form_holds(
     switch: UcbState, target: int, alpha: Fraction, rho: Fraction, rounds: int
 ) -> bool:
-    """Whether some Γ̄ in (ρ, α), above every J_j(Q), has Q < (M* − Γ̄·N*)/(Γ̄ − ρ).
+    """Whether some threshold Γ̄ between the trap's reward ρ and the bait's α meets Lemma C.3.
 
-    That inequality says that the target's mean after Q rounds is above Γ̄.
+    After Q = `rounds` of the trap, Γ̄ must be above each rival's index and below the target's mean.
     """
     state = switch.after(target, rounds, rho)
     top = min(alpha, state.means[target])
 
     def is_below_top(rival: int) -> bool:
-        room, count = top - state.means[rival], state.counts[rival]
-        return is_positive(lambda real: room - bonus(state.c_squared, state.clock, count, real))
+        mean, clock, count = state.standing(rival)
+        return is_positive(
+            lambda real: -index_excess(mean, top, state.c_squared, clock, count, real)
+        )
 
     return rho < top and all(is_below_top(k) for k in range(len(state.counts)) if k != target)
 
@@ -36,7 +41,7 @@ def _check_exact(instance: Instance, attack: Attack, lock_in: LockIn) -> None:
     require(lock_in.exploration is None, "lock_in.exploration", "needs noise or a range of c")
     bait, trap = game.follower.against(attack.honeypot), game.follower.against(attack.exploit)
 
-    lengths = [run.rounds for run in switch.path]
+    lengths = [streak.rounds for streak in switch.path]
     require_stretches(lengths, attack.honeypot_rounds, game.n, "lock_in.switch.path")
     state = UcbState.after_opening(instance, bait).along(switch.path, bait, "lock_in.switch.path")
     require_equal(switch.counts, state.counts, "lock_in.switch.counts")
@@ -65,6 +70,8 @@ def check_locked_rounds(instance: Instance, attack: Attack, lock_in: LockIn) -> 
     if instance.is_exact:
         _check_exact(instance, attack, lock_in)
     else:
+        from certify.kernel.ucb.exploration import check_sure_lock_in
+
         is_plain = lock_in.switch is None and lock_in.closed_form is None
         require(is_plain, "lock_in", "noise or a range of c leaves no exact state at the switch")
         check_sure_lock_in(instance, attack, lock_in)

@@ -1,4 +1,7 @@
-"""Claims `honeypot_lp` and `exploit_lp`: the optima of Appendix D's other two programs."""
+"""Claims `honeypot_lp` and `exploit_lp`: the best honeypot and the best exploit for a target.
+
+A mixture shows that the optimum is reached, and multipliers on the rivals that it is not beaten.
+"""
 
 from collections.abc import Iterable
 from fractions import Fraction

@@ -5,14 +5,17 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import TypeVar
 
-from certify.formulas.ucb import bonus, index, mean_after
-from certify.kernel.interval import is_positive
+from certify.formulas.ucb import Standing, index_lead, mean_after, worst_of_streak
+from certify.kernel.interval import REAL, is_positive
 from certify.kernel.require import require
 from certify.kernel.ucb.settings import clock_offset, ucb_of
 from certify.kernel.ucb.values import Streak
 from certify.model import limits
 from certify.model.instance import Instance
+
+Item = TypeVar("Item")
 
 
 def most_stretches(actions: int) -> int:
@@ -25,7 +28,7 @@ def require_stretches(lengths: Sequence[int], total: int, actions: int, claim: s
     require(tiles, claim, "does not cover its rounds exactly")
 
 
-def _replaced(values: tuple[Fraction, ...], action: int, value: Fraction) -> tuple[Fraction, ...]:
+def _replaced(values: tuple[Item, ...], action: int, value: Item) -> tuple[Item, ...]:
     return (*values[:action], value, *values[action + 1 :])
 
 
@@ -48,10 +51,16 @@ class UcbState:
 
     def after(self, action: int, plays: int, reward: Fraction) -> UcbState:
         count = self.counts[action]
-        counts = (*self.counts[:action], count + plays, *self.counts[action + 1 :])
         mean = mean_after(count, self.means[action], plays, reward)
-        means = _replaced(self.means, action, mean)
-        return UcbState(self.c_squared, self.clock + plays, counts, means)
+        return self._with(action, (mean, self.clock + plays, count + plays))
+
+    def standing(self, action: int) -> Standing:
+        return self.means[action], self.clock, self.counts[action]
+
+    def _with(self, action: int, standing: Standing) -> UcbState:
+        mean, clock, count = standing
+        counts, means = _replaced(self.counts, action, count), _replaced(self.means, action, mean)
+        return UcbState(self.c_squared, clock, counts, means)
 
     def choice(self) -> int:
         """The largest index; ties go to the lowest action."""
@@ -67,30 +76,22 @@ class UcbState:
         return best
 
     def _is_above(self, action: int, other: int) -> bool:
-        ahead, c_squared, clock = self.means[action] - self.means[other], self.c_squared, self.clock
-        return is_positive(
-            lambda real: (
-                index(ahead, c_squared, clock, self.counts[action], real)
-                - bonus(c_squared, clock, self.counts[other], real)
-            )
-        )
+        own, rival = self.standing(action), self.standing(other)
+        return is_positive(lambda real: index_lead(own, rival, self.c_squared, real))
 
     def worst_in_stretch(self, action: int, rounds: int, reward: Fraction) -> UcbState:
-        """If even this state picks `action`, the follower picks it in each of the next rounds.
-
-        Its mean moves one way, its own bonus falls, and its rivals' bonuses rise.
-        """
-        last = self.after(action, rounds - 1, reward)
-        means = _replaced(last.means, action, min(self.means[action], last.means[action]))
-        return UcbState(self.c_squared, last.clock, last.counts, means)
+        """If even this state picks `action`, the follower picks it in each of the next rounds."""
+        return self._with(action, worst_of_streak(self.standing(action), rounds, reward, REAL))
 
     def along(self, path: Sequence[Streak], rewards: Sequence[Fraction], claim: str) -> UcbState:
         """The state after `path`, which is proved to be what the follower plays."""
         state = self
-        for run in path:
-            picked = 0 <= run.action < len(self.counts) and run.action == (
-                state.worst_in_stretch(run.action, run.rounds, rewards[run.action]).choice()
+        for streak in path:
+            picked = 0 <= streak.action < len(self.counts) and streak.action == (
+                state.worst_in_stretch(
+                    streak.action, streak.rounds, rewards[streak.action]
+                ).choice()
             )
             require(picked, claim, "the follower may leave this path")
-            state = state.after(run.action, run.rounds, rewards[run.action])
+            state = state.after(streak.action, streak.rounds, rewards[streak.action])
         return state

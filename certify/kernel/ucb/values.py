@@ -34,6 +34,11 @@ class Obstacle:
 
 @dataclass(frozen=True)
 class Quantities:
+    """The target pays the follower α in the honeypot, where the best rival pays β, and ρ in the
+    exploit, γ less than the best rival. The leader earns L* a locked round, and at least H_min in
+    each of the τ rounds before. z is the largest α − β of any honeypot.
+    """
+
     alpha: Fraction
     beta: Fraction
     rho: Fraction
@@ -140,7 +145,7 @@ class LastPlay:
 
 @dataclass(frozen=True)
 class LevelCell:
-    """The least played index lies between `start` and the next cell's; ν is `rate`."""
+    """The case that the least played index lies from `start` to the next cell's. ν is `rate`."""
 
     start: Fraction
     rate: Fraction

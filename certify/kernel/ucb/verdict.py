@@ -1,20 +1,19 @@
-"""Claims `margin`, `whole_horizon`, `survives`, `scope` and `verdict`: Appendix D's test."""
+"""Claims `margin`, `whole_horizon`, `scope` and `verdict`: whether the attack pays (Appendix D)."""
 
-from dataclasses import replace
 from fractions import Fraction
 
-from certify.formulas.attack import margin, prefix_total, tail_total
+from certify.formulas.attack import margin, prefix_total, tail_total, unsure_tail_total
 from certify.kernel.game.values import Sse
+from certify.kernel.interval import REAL
 from certify.kernel.require import conditions, needed, require, require_equal, shown
 from certify.kernel.ucb.admissible import is_admissible, switch_after
-from certify.kernel.ucb.lock_in import check_locked_rounds
 from certify.kernel.ucb.values import Attack, WholeHorizon
 from certify.kernel.values import Certificate
-from certify.model.instance import Instance, Noise
+from certify.model.instance import Instance
 
 
 def _accounts(instance: Instance, attack: Attack) -> tuple[Fraction, int, Fraction]:
-    """L*, τ and H_min."""
+    """What a locked round earns (L*), the honeypot's end (τ) and its worst pay (H_min)."""
     leader = instance.game.leader
     l_star = leader.expected(attack.exploit, attack.target)
     return l_star, switch_after(instance, attack), min(leader.against(attack.honeypot))
@@ -31,10 +30,11 @@ def whole_horizon_of(instance: Instance, sse: Sse, attack: Attack, locked: int) 
     leader, left = instance.game.leader, instance.rounds - tau - locked
     total = prefix_total(locked, l_star, tau, h_min)
     if left > 0:
-        after_escape = min(leader.against(sse.mix))
-        if not instance.is_exact:  # the lock-in may last longer, and earn L* instead
-            after_escape = min(after_escape, l_star)
-        total += tail_total(left, min(leader.against(attack.exploit)), after_escape)
+        worst = min(leader.against(attack.exploit)), min(leader.against(sse.mix))
+        if instance.is_exact:
+            total += tail_total(left, *worst)
+        else:
+            total += unsure_tail_total(left, *worst, l_star, REAL)
     return WholeHorizon(total, total > instance.rounds * sse.value)
 
 
@@ -60,21 +60,6 @@ def check_whole_horizon(certificate: Certificate) -> str:
         f"a reverting leader earns at least {shown(true.total_at_least)}{conditions(instance)}; "
         f"that figure {'exceeds' if true.beats_sse else 'does not exceed'} T·V"
     )
-
-
-def check_survival(certificate: Certificate) -> str:
-    survives, attack = (
-        needed(certificate.survives, "survives"),
-        needed(certificate.attack, "attack"),
-    )
-    noise, value = needed(certificate.instance.noise, "noise"), needed(certificate.sse, "sse").value
-    require(0 < survives.sigma < noise.sigma, "survives.sigma", "is not a smaller σ")
-    quieter = replace(certificate.instance, noise=Noise(survives.sigma, noise.delta))
-    check_locked_rounds(quieter, attack, survives.lock_in)
-    true = margin_of(quieter, value, attack, survives.lock_in.rounds)
-    require_equal(survives.margin, true, "survives.margin")
-    require(true > 0 and is_admissible(quieter, value, attack), "survives", "is not accepted")
-    return f"at σ = {shown(survives.sigma)} the attack is accepted{conditions(quieter)}"
 
 
 def check_scope(certificate: Certificate) -> str:

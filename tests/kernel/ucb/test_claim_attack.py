@@ -8,11 +8,11 @@ from by_hand import HAIR, THREE, TOY, TOY_SSE, game_of, instance_with, numbers, 
 
 from certify.kernel.ucb.admissible import (
     check_attack,
-    check_obstacles,
     check_quantities,
     is_admissible,
     is_exploit,
 )
+from certify.kernel.ucb.obstacles import check_obstacles
 from certify.kernel.ucb.values import Attack, Obstacle, Optimum, Quantities
 from certify.kernel.values import Certificate
 

@@ -34,7 +34,7 @@ def test_cheap_rows_drop_only_what_another_row_beats():
 
 
 class Case:
-    """A random cell. The outlook has tests of its own, so it is taken as right."""
+    """A random cell. The index bounds have tests of their own, so they are taken as right."""
 
     def __init__(self, seed):
         self.random = random = Random(seed)
