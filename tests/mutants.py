@@ -1,9 +1,14 @@
 """Break the kernel in one small way at a time, and demand that a test notices.
 
-    python tests/mutants.py [--again] [ceiling floor ...]
+    python tests/mutants.py [--again] [ucb ucb/ceiling interval ...]
 
-Each mutant lives in the memory of one forked process. One that no test kills needs a reason in
-mutants.toml, and a reason needs its survivor. `--again` tries only the last run's survivors.
+The tests in tests/kernel/SUBJECT/ must kill the mutants of certify/kernel/SUBJECT/, and those at
+the top of tests/kernel/ the mutants of the kernel's top files. Tests marked `spares_mutants` are
+not run. A mutant that survives needs a reason in the mutants.toml beside those tests, and a reason
+needs its survivor. That file has a table for each kernel file, in which each reason lists its
+mutants as this program prints them. `--again` tries only the last run's survivors.
+
+Each mutant lives in the memory of one forked process.
 """
 
 import argparse
@@ -19,7 +24,8 @@ import sys
 import tempfile
 import tomllib
 from collections import Counter
-from itertools import takewhile
+from functools import reduce
+from itertools import chain, takewhile
 from multiprocessing import RawValue
 from operator import eq
 from pathlib import Path
@@ -29,26 +35,10 @@ import pytest
 
 TESTS = Path(__file__).resolve().parent
 KERNEL = TESTS.parent / "certify" / "kernel"
-FILES = sorted(path.stem for path in KERNEL.glob("[!_]*.py"))
-REASONS = TESTS / "mutants.toml"
+FILES = sorted(
+    path.relative_to(KERNEL).with_suffix("").as_posix() for path in KERNEL.rglob("[!_]*.py")
+)
 CPU_SECONDS = 2  # for one test; a mutant that takes longer is killed
-
-
-# Each test file, and the kernel files whose mutants it must kill.
-FOCUS = {
-    "kernel/test_claim_programs.py": "duality limit programs sse",
-    "kernel/test_claim_attack.py": "admissible",
-    "kernel/test_claim_lock_in.py": "dominance follower lock_in",
-    "kernel/test_claim_exploration.py": "exploration lock_in noise",
-    "kernel/test_claim_verdict.py": "verdict",
-    "kernel/test_claim_outlook.py": "outlook",
-    "kernel/test_claim_floor.py": "floor guarantee",
-    "kernel/test_claim_ceiling.py": "ceiling",
-    "kernel/test_claim_bounds.py": "bounds gain",
-    "kernel/test_claim_rules.py": "budget certificate interval rules",
-    "kernel/test_interval.py": "interval",
-    "kernel/test_claim_audit.py": "audit audit_account audit_chance audit_scores",
-}
 
 OPERATORS = {
     ast.Lt: (ast.LtE, ast.GtE),
@@ -71,7 +61,7 @@ OPERATORS = {
 }
 NAMES = "min/max all/any up/down low/high fewest/most start/end"
 ATTRIBUTES = """low/high lower/upper up/down next_plus/next_minus first_clock/last_clock
-least/most _least/_most fewest/most at_least/at_most"""
+least/most _lowest/_highest fewest/most min/max at_least/at_most"""
 CHECKS = ("require", "_require", "check", "_check", "needed")
 NOT_RUN = ("annotation", "returns", "decorator_list")
 
@@ -179,22 +169,48 @@ def mutants_of(file):
     return mutants
 
 
+def module_name(file):
+    return "certify.kernel." + file.replace("/", ".")
+
+
+def place_of(file):
+    """The folder of the file's tests, and its table in that folder's mutants.toml."""
+    subject, _, rest = file.partition("/")
+    return (TESTS / "kernel" / subject, rest) if rest else (TESTS / "kernel", file)
+
+
+def tests_of(file):
+    """The test files of its subject. Those that import it come first, as they kill soonest."""
+    folder, table = place_of(file)
+    paths = sorted(folder.glob("test_*.py") if table == file else folder.rglob("test_*.py"))
+    return sorted(paths, key=lambda path: f"{module_name(file)} " not in path.read_text("utf-8"))
+
+
+def reasons():
+    """The mutants that are excused in each kernel file."""
+    return {
+        (path.parent / table).relative_to(TESTS / "kernel").as_posix(): [*chain(*keys.values())]
+        for path in (TESTS / "kernel").rglob("mutants.toml")
+        for table, keys in tomllib.loads(path.read_text("utf-8")).items()
+    }
+
+
 def install(file, name, tree):
     """Swap a function's code, or rebind a constant, so that every importer meets the mutant."""
-    module = target = sys.modules[f"certify.kernel.{file}"]
-    code = compile(ast.unparse(tree), "<mutant>", "exec")
-    for part in name.split("."):
-        target = getattr(target, part)
+    module = sys.modules[module_name(file)]
+    *path, name = name.split(".")
+    owner = reduce(getattr, path, module)
+    target, code = vars(owner)[name], compile(ast.unparse(tree), "<mutant>", "exec")
     if isinstance(tree, ast.FunctionDef):
-        function = inspect.unwrap(getattr(target, "fget", target))
+        function = inspect.unwrap(getattr(target, "fget", None) or getattr(target, "func", target))
         function.__code__ = next(
             c for c in code.co_consts if isinstance(c, CodeType) and c.co_name == tree.name
         )
         return
-    exec(code, vars(module))
-    for other in (sys.modules[f"certify.kernel.{each}"] for each in FILES):
-        if vars(other).get(name) is target:
-            setattr(other, name, getattr(module, name))
+    exec(code, vars(module), assigned := {})
+    for holder in [owner] if path else (sys.modules[module_name(each)] for each in FILES):
+        if name in vars(holder) and vars(holder)[name] is target:
+            setattr(holder, name, assigned[name])
 
 
 class Runner:
@@ -246,7 +262,7 @@ class Runner:
         if self.again:
             chosen = {*cache.get(f"mutants/{file}", mutants), *excused}
             mutants = {key: mutant for key, mutant in mutants.items() if key in chosen}
-        tests = [test for test in session.items if test.path in focus_of([file])]
+        tests = [test for path in tests_of(file) for test in session.items if test.path == path]
         alive = list(self.survivors(file, mutants, tests))
         cache.set(f"mutants/{file}", alive)
         faults = [f"{file}.py:{mutants[k][0]} survives: {k}" for k in alive if k not in excused]
@@ -259,38 +275,40 @@ class Runner:
     def pytest_runtestloop(self, session):
         if session.testsfailed:
             pytest.exit("the tests cannot be collected", 2)
-        reasons = tomllib.loads(REASONS.read_text(encoding="utf-8"))
-        if gone := reasons.keys() - set(FILES):
+        excused = reasons()
+        if gone := excused.keys() - set(FILES):
             pytest.exit(f"stale reasons for {', '.join(sorted(gone))}", 1)
         gc.freeze()
         for file in self.files:
-            excused = [key for keys in reasons.get(file, {}).values() for key in keys]
-            for fault in self.faults(session, file, excused):
+            for fault in self.faults(session, file, excused.get(file, [])):
                 session.testsfailed += 1
                 print(f"  {fault}")
             sys.stdout.flush()
         return True
 
 
-def focus_of(files):
-    return [TESTS / path for path, killed in FOCUS.items() if set(killed.split()) & set(files)]
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("files", nargs="*", type=lambda path: Path(path).stem, default=FILES)
+    parser.add_argument("places", nargs="*", help="folders or files in the kernel; default: all")
     parser.add_argument("--again", action="store_true", help="only the last run's survivors")
     options = parser.parse_args()
-    for file in options.files:
-        if not focus_of([file]):
-            parser.error(f"{file} is no kernel file, or FOCUS gives it no tests")
+    files = [] if options.places else FILES
+    for place in options.places:
+        name = place.removeprefix("certify/kernel/").removesuffix(".py").rstrip("/")
+        if not (found := [file for file in FILES if name in (file, file.partition("/")[0])]):
+            parser.error(f"{place} is no file or folder of the kernel")
+        files += found
+    for file in files:
+        if not tests_of(file):
+            parser.error(f"{file} has no tests in {place_of(file)[0]}")
     for file in FILES:
-        importlib.import_module(f"certify.kernel.{file}")
+        importlib.import_module(module_name(file))
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     with tempfile.TemporaryDirectory() as folder:
         flags = ["-s", "--assert=plain", "-p", "no:terminal", f"--basetemp={folder}/tests"]
-        paths = map(str, focus_of(options.files))
-        status = pytest.main([*flags, *paths], plugins=[Runner(options.files, options.again)])
+        paths = sorted({str(path) for file in files for path in tests_of(file)})
+        runner = Runner(files, options.again)
+        status = pytest.main([*flags, "-m", "not spares_mutants", *paths], plugins=[runner])
     print(f"{sum(os.times()[:4]):.0f} CPU seconds")
     return status
 

@@ -16,6 +16,8 @@ from certify.model import limits
 from certify.model.errors import FalseClaim, Undecided
 from certify.model.instance import AttackKeys
 
+pytestmark = pytest.mark.spares_mutants
+
 
 def certificate_of(instance):
     return check_instance(instance, bounds=False).certificate

@@ -17,6 +17,8 @@ from certify.kernel import verify
 from certify.kernel.ucb.settings import ucb_of
 from certify.model.errors import FalseClaim, InputError
 
+pytestmark = pytest.mark.spares_mutants
+
 THREE = {
     "leader_payoffs": [[1, 0, 2], [5, 1, 0], [0, 2, 1]],
     "follower_payoffs": [["0.9", "0.2", "0.1"], ["0.4", "0.6", "0.3"], ["0.2", "0.1", "0.7"]],

@@ -6,6 +6,8 @@ import sys
 import pytest
 from support import ROOT
 
+pytestmark = pytest.mark.spares_mutants
+
 TRUSTED = ("kernel", "formulas", "model")
 FILES = sorted(path for name in TRUSTED for path in (ROOT / "certify" / name).rglob("*.py"))
 

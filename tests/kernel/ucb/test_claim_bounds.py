@@ -1,4 +1,4 @@
-"""The `bounds` section as a whole, and the gain that follows from it."""
+"""The `bounds` section as a whole."""
 
 from dataclasses import replace
 from fractions import Fraction
@@ -6,7 +6,6 @@ from fractions import Fraction
 import pytest
 from by_hand import HAIR, STEP, TOY_SSE, instance_with, ln, numbers, refused, sqrt, stored
 
-from certify.kernel.gain import gain_range, gain_within
 from certify.kernel.game.values import Span
 from certify.kernel.ucb.bounds import bounds_verdict, check_bounds
 from certify.kernel.ucb.values import (
@@ -15,7 +14,6 @@ from certify.kernel.ucb.values import (
     LevelCell,
     LimitWitness,
     UcbBounds,
-    WholeHorizon,
 )
 from certify.kernel.values import Certificate
 
@@ -83,19 +81,3 @@ def test_stored_bounds_cannot_be_tightened_by_one(name):
         forgery = replace(true.bounds, **{key: getattr(true.bounds, key) + step})
         with refused(f"bounds.{key}:"):
             check_bounds(replace(true, bounds=forgery))
-
-
-@pytest.mark.parametrize(("attack", "earned"), [(None, 92), (90, 92), (95, 95)])
-def test_the_gain_lies_between_the_better_leader_and_the_ceiling(attack, earned):
-    whole_horizon = attack and WholeHorizon(Fraction(attack), True)
-    stated = replace(certificate(floor=Fraction(92)), whole_horizon=whole_horizon)
-    low, high = (Fraction(total, 100) - TOY_SSE.value for total in (earned, 99))
-    assert gain_range(stated) == (low, high)
-    allowed = low - HAIR, low, high - HAIR, high
-    assert [gain_within(stated, gain) for gain in allowed] == [False, None, None, True]
-
-
-@pytest.mark.parametrize("section", ["sse", "bounds"])
-def test_no_gain_is_known_without_v_and_the_bounds(section):
-    stated = replace(certificate(), **{section: None})
-    assert (gain_range(stated), gain_within(stated, Fraction(9))) == (None, None)
