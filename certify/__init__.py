@@ -8,9 +8,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from certify.api.certificates import audit, check, export, prove, report, sse, verify
+    from certify.api.certificates import audit, check, export, prove, report, sse
     from certify.api.laboratory import compare_defences, reproduce, simulate, simulate_market, sweep
     from certify.api.results import Audit, Certificate, Result, Simulation, Sweep
+    from certify.api.verification import verify
     from certify.followers.adapters import MabwiserFollower, RiverFollower
     from certify.model.errors import FalseClaim, InputError, Undecided
 
@@ -41,6 +42,7 @@ __all__ = [
 
 _HOMES = (
     "model.errors",
+    "api.verification",
     "api.results",
     "api.certificates",
     "api.laboratory",

@@ -18,7 +18,8 @@ from certify.api.inputs import (
     path_of,
 )
 from certify.api.results import Audit, Certificate, Result
-from certify.formats.embedded import read_stored, stored_certificate
+from certify.api.verification import CertificateLike, data_of, log_of
+from certify.formats.embedded import stored_certificate
 from certify.games.readers.normalize import NORMALIZED
 from certify.model.errors import FalseClaim, InputError
 
@@ -26,9 +27,6 @@ if TYPE_CHECKING:
     from certify.jobs.check import Checked
     from certify.jobs.report import Subject
     from certify.symbolic.statement import Outcome
-
-# A result, the JSON value of one, or the path of a certificate or of a report.
-CertificateLike = Certificate | Audit | Mapping[str, Any] | FilePath
 
 
 def _certificate(checked: "Checked", keys: Keys) -> Certificate:
@@ -74,31 +72,6 @@ def audit(
     return Audit(audit_log(path, rules), path.absolute())
 
 
-def _data(certificate: CertificateLike) -> tuple[object, str]:
-    """A certificate's JSON value, and its name in a message."""
-    if isinstance(certificate, Certificate | Audit):
-        return certificate.data, "certificate"
-    if isinstance(certificate, Mapping):
-        return dict(certificate), "certificate"
-    path = path_of("certificate", certificate)
-    return read_stored(path).data, str(path)
-
-
-def _log(certificate: object, log: FilePath | None) -> Path | None:
-    own = certificate._log if isinstance(certificate, Audit) else None
-    return optional_path("log", log) or own
-
-
-def verify(certificate: CertificateLike, *, log: FilePath | None = None) -> list[str]:
-    """One sentence for each claim proved. Raises FalseClaim if any claim is false.
-
-    Of a report, this checks the embedded certificate, and not the words or plots.
-    """
-    from certify.jobs.verify import verify_data
-
-    return verify_data(*_data(certificate), _log(certificate, log))
-
-
 def _subject(source: Any, log: FilePath | None, keys: Keys) -> "Subject":
     from certify.jobs.report import CheckedGame, stored_subject
 
@@ -106,7 +79,7 @@ def _subject(source: Any, log: FilePath | None, keys: Keys) -> "Subject":
     if isinstance(source, Certificate | Audit) or (
         isinstance(source, Mapping) and "format" in source
     ):
-        stored = _data(source)[0]
+        stored = data_of(source)[0]
     elif isinstance(source, str | PathLike):
         stored = stored_certificate(path_of("source", source))
     if stored is None:
@@ -118,7 +91,7 @@ def _subject(source: Any, log: FilePath | None, keys: Keys) -> "Subject":
         raise InputError(f"{given[0]}: cannot change a certificate; pass the game")
     name = str(source) if isinstance(source, str | PathLike) else "certificate"
     notes = source.notes if isinstance(source, Certificate) else ()
-    return stored_subject(stored, name, _log(source, log), notes)
+    return stored_subject(stored, name, log_of(source, log), notes)
 
 
 def report(
@@ -142,7 +115,7 @@ def export(certificate: CertificateLike, *, output: FilePath, to: Literal["coq"]
 
     path = path_of("output", output)
     require_export(to, path)
-    export_data(*_data(certificate), path)
+    export_data(*data_of(certificate), path)
 
 
 def _outcomes_data(outcomes: list["Outcome"]) -> dict[str, Any]:

@@ -7,6 +7,9 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Protocol, TypedDict
 
+from certify.api.paths import FilePath as FilePath
+from certify.api.paths import optional_path as optional_path
+from certify.api.paths import path_of as path_of
 from certify.formats.stored_instance import instance_to_data
 from certify.formats.tree import Node, Source, tree_of
 from certify.games.readers.game import led_by
@@ -15,7 +18,6 @@ from certify.jobs.instance.reader import instance_from_tree, read_tree
 from certify.model.errors import InputError
 from certify.model.instance import Instance
 
-FilePath = str | PathLike[str]
 Number = int | float | str | Fraction | Decimal
 
 
@@ -63,16 +65,6 @@ def nodes_of(**values: object) -> dict[str, Node]:
 
 def whole(name: str, value: object) -> int:
     return node_of(name, value).whole()
-
-
-def path_of(name: str, value: object) -> Path:
-    if not isinstance(value, str | PathLike) or "\0" in str(value):
-        raise InputError(f"{name}: must be the path of a file")
-    return Path(value)
-
-
-def optional_path(name: str, value: object) -> Path | None:
-    return None if value is None else path_of(name, value)
 
 
 def _labels(frames: Iterable[Any], axis: str) -> list[str] | None:

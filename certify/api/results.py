@@ -8,15 +8,15 @@ from fractions import Fraction
 from functools import cached_property
 from html import escape
 from textwrap import fill
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar, get_args, get_origin
+from typing import TYPE_CHECKING, Any, TypeVar, get_args, get_origin
 
 from certify.api.inputs import FilePath, Number, node_of, path_of
-from certify.contextual.audit_rules import audit_to_data
 from certify.formats.certificate import certificate_to_data, json_text
-from certify.formats.codec import field_types, without_none
+from certify.formats.codec import field_types, kind_of
 from certify.formats.csv_rows import csv_text
 from certify.formats.files import write_text
 from certify.kernel.gain import gain_range, gain_within
+from certify.model.game import Action
 from certify.model.instance import Instance
 
 if TYPE_CHECKING:
@@ -53,16 +53,16 @@ class Result:
         return f'<pre class="tex2jax_ignore mathjax_ignore">{escape(repr(self))}</pre>'
 
 
-def _counted_from_one(value: Any, kind: Any) -> Any:
-    kind = without_none(kind)[0]
+def _counted_from_one(value: Any, declared: Any) -> Any:
+    kind = kind_of(value, declared)
     if value is None or kind is Instance:
         return value
-    if get_origin(kind) is Annotated:
+    if kind == Action:
         return value + 1
     if get_origin(kind) is tuple and get_args(kind)[0] not in (Fraction, int):
         return tuple(_counted_from_one(item, get_args(kind)[0]) for item in value)
     if is_dataclass(value) and not isinstance(value, type):
-        kinds = field_types(kind).items()
+        kinds = field_types(type(value)).items()
         return replace(
             value, **{key: _counted_from_one(getattr(value, key), k) for key, k in kinds}
         )
@@ -128,7 +128,7 @@ class Audit(Result):
     def __init__(self, certificate: AuditCertificate, log: Path) -> None:
         from certify.contextual.words.audit import audit_text
 
-        super().__init__(certificate, audit_to_data, audit_text)
+        super().__init__(certificate, certificate_to_data, audit_text)
         self._log = log
         self.removed = certificate.removed or ()
         self.survivors = certificate.survivors or ()

@@ -40,8 +40,8 @@ def audit(
 ) -> None:
     """Which seller must a grim trigger remove, and in which round?"""
     from certify.contextual.audit import audit_log
-    from certify.contextual.audit_rules import audit_to_data
     from certify.contextual.words.audit import CANNOT_SHOW, audit_text
+    from certify.formats.certificate import certificate_to_data
 
     if output and output.resolve() == log.resolve():
         raise InputError(f"{output}: is the log itself; save the certificate under another name")
@@ -60,7 +60,7 @@ def audit(
         raise InputError("give --horizon, and --mechanism ggtm --theta or optgtm --radius")
     with shown_progress() as progress:
         certificate = audit_log(log, given, progress)
-    text = json_text(audit_to_data(certificate)) + "\n"
+    text = json_text(certificate_to_data(certificate)) + "\n"
     if output:
         write_text(output, text)
     if json:

@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from certify.formats.tree import Node, Source
-from certify.jobs.instance.reader import read_instance
 from certify.model.instance import Instance
 
 InstancePath = Annotated[
@@ -54,6 +53,8 @@ def load(
     path: Path, *, needs_learner: bool = True, normalize: bool = False, **flags: str | None
 ) -> Instance:
     """The instance at `path`, with the flags that were given."""
+    from certify.jobs.instance.reader import read_instance
+
     return read_instance(
         path, flag_nodes(**flags), needs_learner=needs_learner, normalize=normalize
     )

@@ -24,19 +24,21 @@ def verify(
     json: Json = False,
 ) -> None:
     """Is every claim in this certificate true? Lists what it proved."""
-    from certify.jobs.verify import verify_file
+    from certify.formats.embedded import read_stored
+    from certify.jobs.verify import verify_data
 
+    stored = read_stored(certificate)
     try:
         with shown_progress() as progress:
-            verified = verify_file(certificate, log, progress)
+            proved = verify_data(stored.data, str(certificate), log, progress)
     except FalseClaim as error:
         if json:
             print(json_text({"valid": False, "error": str(error)}))
         raise
     if json:
-        note = {"note": _ONLY_THE_CERTIFICATE} if verified.in_report else {}
-        print(json_text({"valid": True, "proved": verified.proved, **note}))
+        note = {"note": _ONLY_THE_CERTIFICATE} if stored.in_report else {}
+        print(json_text({"valid": True, "proved": proved, **note}))
         return
-    print("Every claim in the certificate holds. Proved:", *verified.proved, sep="\n  ")
-    if verified.in_report:
+    print("Every claim in the certificate holds. Proved:", *proved, sep="\n  ")
+    if stored.in_report:
         print(_ONLY_THE_CERTIFICATE)

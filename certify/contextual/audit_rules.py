@@ -1,13 +1,10 @@
-"""An audit's rules from flags or arguments, and its certificate as JSON values."""
+"""An audit's rules, from flags or arguments."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any, NoReturn, get_args
+from typing import NoReturn, get_args
 
-from certify.formats.certificate import FORMAT, certificate_body
-from certify.formats.codec import decode, encode
 from certify.formats.tree import Node
 from certify.kernel.markets.values import (
     DEFAULT_TOLERANCE,
@@ -19,9 +16,6 @@ from certify.kernel.markets.values import (
 from certify.model import limits
 from certify.model.errors import FieldError, InputError
 from certify.model.numbers import common_denominator
-
-# Up to 15 digits, so that every JSON reader keeps them all.
-_NUMBERED_ARM = re.compile(r"0|[1-9][0-9]{0,14}")
 
 
 def _theta(node: Node) -> tuple[Fraction, ...]:
@@ -74,25 +68,3 @@ def read_rules(given: Mapping[str, Node]) -> PlatformRules:
         )
     except FieldError as error:
         fail_at(given, error)
-
-
-def _arm_to_data(arm: str) -> int | str:
-    return int(arm) if _NUMBERED_ARM.fullmatch(arm) else arm
-
-
-def _arm_from_data(data: object) -> Arm:
-    if type(data) not in (int, str) or _arm_to_data(str(data)) != data:
-        raise InputError("arm: must be a JSON integer, or a name in a string")
-    return Arm(str(data))
-
-
-def audit_to_data(certificate: AuditCertificate) -> dict[str, Any]:
-    body: dict[str, Any] = encode(certificate, AuditCertificate, {Arm: _arm_to_data})
-    return {"format": FORMAT} | body
-
-
-def audit_from_data(data: object) -> AuditCertificate:
-    certificate: AuditCertificate = decode(
-        certificate_body(data), AuditCertificate, {Arm: _arm_from_data}
-    )
-    return certificate

@@ -2,18 +2,20 @@
 
 import json
 import re
-from dataclasses import fields
-from typing import Any
+from dataclasses import replace
+from typing import Any, TypeVar
 
 from certify.formats.codec import decode, encode
-from certify.formats.numbers import quoted
 from certify.formats.stored_instance import instance_from_data, instance_to_data
+from certify.kernel.followers import checks_of
+from certify.kernel.game.values import Bounds
 from certify.kernel.values import Certificate
 from certify.model import limits
 from certify.model.errors import InputError
 from certify.model.instance import Instance
 
 FORMAT = 1
+Shape = TypeVar("Shape")
 _LONG_DIGITS = re.compile("(?<![0-9])[0-9]{1000,}")
 
 
@@ -32,7 +34,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     data: dict[str, Any] = {}
     for key, value in pairs:
         if key in data:
-            raise InputError(f"the key {quoted(key)} is repeated")
+            raise InputError(f"the key {key[:40]!r} is repeated")
         data[key] = value
     return data
 
@@ -57,7 +59,7 @@ def parse_json(text: str) -> object:
         raise InputError("holds an enormous JSON integer; exact numbers are strings") from None
 
 
-def certificate_body(data: object) -> dict[str, Any]:
+def _body(data: object) -> dict[str, Any]:
     """The keys of any kind of certificate, once its `format` is known to be ours."""
     if not isinstance(data, dict) or "format" not in data:
         raise InputError("is not a certificate: it has no `format`; `--json` prints one")
@@ -66,17 +68,25 @@ def certificate_body(data: object) -> dict[str, Any]:
     return {key: value for key, value in data.items() if key != "format"}
 
 
-def certificate_to_data(certificate: Certificate) -> dict[str, Any]:
-    body = encode(certificate, Certificate, {Instance: instance_to_data})
-    if certificate.scope == "none_admissible":
+def certificate_to_data(certificate: object) -> dict[str, Any]:
+    """Of any kind of certificate."""
+    body = encode(certificate, {Instance: instance_to_data, Bounds: encode})
+    if body.get("scope") == "none_admissible":
         body["attack"] = None
-    return {"format": FORMAT} | {
-        f.name: body[f.name] for f in fields(Certificate) if f.name in body
-    }
+    return {"format": FORMAT} | {key: body[key] for key in vars(certificate) if key in body}
+
+
+def log_certificate_from_data(data: object, shape: type[Shape]) -> Shape:
+    certificate: Shape = decode(_body(data), shape)
+    return certificate
 
 
 def certificate_from_data(data: object) -> Certificate:
-    certificate: Certificate = decode(
-        certificate_body(data), Certificate, {Instance: instance_from_data}
+    """Of `check` or `sse`. The instance's follower decides which shape the bounds have."""
+    read: Certificate = decode(
+        _body(data), Certificate, special={Instance: instance_from_data, Bounds: dict}
     )
-    return certificate
+    if read.bounds is None:
+        return read
+    shape = checks_of(read.instance.learner.kind).bounds
+    return replace(read, bounds=decode(read.bounds, shape, "bounds"))

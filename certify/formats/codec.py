@@ -1,25 +1,29 @@
-"""Frozen dataclasses as JSON values and back, strictly, led by their type annotations.
+"""Frozen dataclasses as JSON values and back.
 
-Fractions and counts are strings. An `Action` is an integer counted from 1. A field that is
-None is left out.
+Each shape is declared once, as a dataclass. msgspec gets a twin of it whose plain values are
+spelt as in spelling.py, and gives both the strict decoder and the JSON Schema. Only a field that
+may be None may be left out, and it is left out when it is None.
 """
 
-import dataclasses
 import re
 from collections.abc import Callable, Mapping
-from fractions import Fraction
-from functools import cache
+from dataclasses import is_dataclass
+from functools import cache, reduce
+from operator import or_
 from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, NoReturn, Union, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, NewType, Union, get_args, get_origin, get_type_hints
 
-from certify.formats.numbers import parse_number, quoted
-from certify.model import limits
+import msgspec
+
+from certify.formats.spelling import LABEL, SPELLINGS, Spelling
+from certify.kernel.game.values import Bounds
 from certify.model.errors import InputError
-from certify.model.numbers import exact_text
+from certify.model.instance import Instance, Settings
 
-EXACT_NUMBER = r"-?[0-9]+(/[0-9]+|\.[0-9]+)?"
-_EXACT_NUMBER = re.compile(EXACT_NUMBER)
-_ZERO = Fraction(0)
+# The shapes of these depend on the follower, so the caller brings a function for each.
+Special = Mapping[type, Callable[[Any], Any]]
+_SPECIAL = (Instance, Settings, Bounds)
+_PATTERN = re.compile(r"Expected `str` matching regex.*")
 
 
 @cache
@@ -27,98 +31,79 @@ def field_types(kind: type) -> dict[str, Any]:
     return get_type_hints(kind, include_extras=True)
 
 
-def without_none(kind: Any) -> tuple[Any, bool]:
-    """The type inside `X | None`, and whether None was allowed."""
-    if get_origin(kind) in (Union, UnionType):
-        (inner,) = (part for part in get_args(kind) if part is not NoneType)
-        return inner, True
-    return kind, False
+def _members(kind: Any) -> tuple[Any, ...]:
+    return get_args(kind) if get_origin(kind) in (Union, UnionType) else (kind,)
 
 
-def encode(value: Any, kind: Any, special: Mapping[type, Callable[[Any], Any]]) -> Any:
-    if kind is Fraction or kind is int:
-        return exact_text(value) if value else "0"
-    inner, optional = without_none(kind)
-    if optional:
-        return encode(value, inner, special)
+def kind_of(value: object, declared: Any) -> Any:
+    """The member of a union that a value has. Members differ in being a list, a record or plain."""
+    first, *others = (member for member in _members(declared) if member is not NoneType)
+    form = isinstance(value, tuple), is_dataclass(value) or isinstance(value, msgspec.Struct)
+    return next((k for k in others if (get_origin(k) is tuple, is_dataclass(k)) == form), first)
+
+
+def _spelling(kind: Any) -> Spelling | None:
+    return LABEL if isinstance(kind, NewType) else SPELLINGS.get(kind)
+
+
+@cache
+def wire_type(kind: Any) -> Any:
+    if kind in _SPECIAL:
+        return Annotated[dict[str, Any], msgspec.Meta(title=kind.__name__)]
+    if spelling := _spelling(kind):
+        return spelling.wire
+    if len(members := _members(kind)) > 1:
+        return reduce(or_, map(wire_type, members))
+    if get_origin(kind) is tuple:
+        return tuple[wire_type(get_args(kind)[0]), ...]  # type: ignore[misc]
+    if not isinstance(kind, type) or not is_dataclass(kind):
+        return kind
+    fields = [
+        (name, wire_type(field), None if NoneType in _members(field) else msgspec.NODEFAULT)
+        for name, field in field_types(kind).items()
+    ]
+    return msgspec.defstruct(
+        kind.__name__, fields, module=kind.__module__, kw_only=True, forbid_unknown_fields=True
+    )
+
+
+def _converted(value: Any, declared: Any, special: Special, reading: bool) -> Any:
+    """From the wire's types to ours, or from ours to JSON values."""
+    if value is None:
+        return None
+    kind = kind_of(value, declared)
     if kind in special:
         return special[kind](value)
-    if get_origin(kind) is Annotated:
-        return value + 1
+    if spelling := _spelling(kind):
+        return spelling.read(value) if reading else spelling.write(value)
     if get_origin(kind) is tuple:
-        item_kind = get_args(kind)[0]
-        return [encode(item, item_kind, special) for item in value]
-    if dataclasses.is_dataclass(value):
-        return {
-            name: encode(getattr(value, name), field_kind, special)
-            for name, field_kind in field_types(kind).items()
-            if getattr(value, name) is not None
-        }
-    return value
+        item = get_args(kind)[0]
+        if spelling := _spelling(item):  # a policy can hold a million numbers
+            items = map(spelling.read if reading else spelling.write, value)
+        else:
+            items = map(lambda each: _converted(each, item, special, reading), value)  # noqa: C417
+        return tuple(items) if reading else list(items)
+    if not isinstance(kind, type) or not is_dataclass(kind):
+        return value
+    fields = {
+        name: _converted(getattr(value, name), field, special, reading)
+        for name, field in field_types(kind).items()
+    }
+    return kind(**fields) if reading else {k: v for k, v in fields.items() if v is not None}
 
 
-def _refuse(place: str, cause: str) -> NoReturn:
-    raise InputError(f"{place or 'the certificate'}: {cause}")
+def encode(value: object, special: Special | None = None) -> dict[str, Any]:
+    """`value` is a dataclass."""
+    data: dict[str, Any] = _converted(value, type(value), special or {}, reading=False)
+    return data
 
 
-def _number(data: object, place: str) -> Fraction:
-    if data == "0":
-        return _ZERO
-    if not isinstance(data, str) or not _EXACT_NUMBER.fullmatch(data):
-        _refuse(place, 'must be an exact number in a string, such as "10/11"')
+def decode(data: object, kind: type, place: str = "", special: Special | None = None) -> Any:
     try:
-        return parse_number(data, limits.WITNESS_DIGITS)
-    except InputError as error:
-        _refuse(place, str(error))
-
-
-def decode(
-    data: object, kind: Any, special: Mapping[type, Callable[[Any], Any]], place: str = ""
-) -> Any:
-    if kind is Fraction:
-        return _number(data, place)
-    if kind is int:
-        count = _number(data, place)
-        if count.denominator != 1 or not 0 <= count <= 10**30:
-            _refuse(place, "must be a whole number from 0 to 10^30")
-        return count.numerator
-    inner, optional = without_none(kind)
-    if optional:
-        return None if data is None else decode(data, inner, special, place)
-    if kind in special:
-        return special[kind](data)
-    if get_origin(kind) is Annotated:
-        if type(data) is not int or data < 1:
-            _refuse(place, "must be an integer, counted from 1")
-        return data - 1
-    if get_origin(kind) is Literal:
-        if not isinstance(data, str) or data not in get_args(kind):
-            _refuse(place, f"must be one of: {', '.join(get_args(kind))}")
-        return data
-    if get_origin(kind) is tuple:
-        if not isinstance(data, list):
-            _refuse(place, "must be a list")
-        item_kind = get_args(kind)[0]
-        return tuple(decode(x, item_kind, special, f"{place}[{i}]") for i, x in enumerate(data))
-    if kind is bool or kind is str:
-        if type(data) is not kind:
-            _refuse(place, "must be true or false" if kind is bool else "must be a string")
-        return data
-    return _record(data, kind, special, place)
-
-
-def _record(
-    data: object, kind: type, special: Mapping[type, Callable[[Any], Any]], place: str
-) -> Any:
-    if not isinstance(data, dict):
-        _refuse(place, "must be an object")
-    kinds = field_types(kind)
-    for key in data:
-        if key not in kinds:
-            _refuse(place, f"unknown key {quoted(str(key))}")
-    values = {}
-    for name, field_kind in kinds.items():
-        if name not in data and not without_none(field_kind)[1]:
-            _refuse(place, f"`{name}` is missing")
-        values[name] = decode(data.get(name), field_kind, special, f"{place}.{name}".lstrip("."))
-    return kind(**values)
+        wire = msgspec.convert(data, wire_type(kind))
+    except msgspec.ValidationError as error:
+        cause, _, path = str(error).partition(" - at `$")
+        cause = _PATTERN.sub('must be an exact number in a string, such as "10/11" or "3"', cause)
+        where = (place + path.rstrip("`")).lstrip(".") or "the certificate"
+        raise InputError(f"{where}: {repr(cause[:150])[1:-1]}") from None
+    return _converted(wire, kind, special or {}, reading=True)

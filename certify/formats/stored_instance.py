@@ -1,100 +1,99 @@
-"""The instance inside a certificate: the instance file's keys, with the matrices inline."""
+"""The instance inside a certificate: the instance file's keys, in one strict spelling."""
 
-import re
+from dataclasses import dataclass
 from fractions import Fraction
-from math import gcd
-from typing import Any
+from typing import Any, Literal
 
-from certify.followers.ucb.keys import LIBRARY_PARAMETERS
-from certify.formats.codec import encode
-from certify.formats.tree import Source, tree_of
-from certify.jobs.instance.reader import instance_from_tree
-from certify.kernel.ucb.settings import Ucb, ucb_of
-from certify.model import limits
-from certify.model.errors import InputError
-from certify.model.game import Matrix
-from certify.model.instance import AttackKeys, History, Instance, Noise
-from certify.model.numbers import exact_text, root_text
+from certify.formats.codec import decode, encode
+from certify.kernel.followers import FOLLOWERS, checks_of
+from certify.model.errors import FieldError, InputError
+from certify.model.game import Game, Matrix
+from certify.model.instance import AttackKeys, History, Instance, Noise, Settings
 from certify.model.security import Security
 
-_SHORT = 10**100
-_KEY = re.compile("[a-z]+(_[a-z]+)*")
+
+@dataclass(frozen=True)
+class StoredNoise:
+    kind: Literal["bernoulli"] | None
+    sigma: Fraction | None
+    delta: Fraction
 
 
-def _payoff(numerator: int, denominator: int) -> str:
-    """`exact_text`, without the cost of a Fraction for each of a million short numbers."""
-    if abs(numerator) + denominator > _SHORT:
-        return exact_text(Fraction(numerator, denominator))
-    common = gcd(numerator, denominator)
-    top, bottom = numerator // common, denominator // common
-    return str(top) if bottom == 1 else f"{top}/{bottom}"
+@dataclass(frozen=True)
+class StoredInstance:
+    name: str | None
+    leader_actions: tuple[str, ...] | None
+    follower_actions: tuple[str, ...] | None
+    leader_payoffs: Matrix
+    follower_payoffs: Matrix
+    security: Security | None
+    horizon: int | None
+    noise: Literal["bernoulli"] | StoredNoise | None
+    history: History | None
+    attack: AttackKeys | None
 
 
-def _matrix(matrix: Matrix) -> list[list[str]]:
-    rows = zip(*matrix.columns, strict=True)
-    return [[_payoff(value, matrix.denominator) for value in row] for row in rows]
+_BERNOULLI = Noise(Fraction(1, 2), bernoulli=True)
 
 
-def _ucb(ucb: Ucb) -> dict[str, Any]:
-    if ucb.library:
-        parameter = LIBRARY_PARAMETERS[ucb.library]
-        setting = {parameter: root_text(ucb.c_squared[0] / 2)} if parameter else {}
-        return {"library": ucb.library} | setting
-    ends = [root_text(square) for square in ucb.c_squared]
-    return {"c": ends if ucb.is_range else ends[0], "clock": ucb.clock}
+def _stored_noise(noise: Noise) -> Literal["bernoulli"] | StoredNoise:
+    if not noise.bernoulli:
+        return StoredNoise(None, noise.sigma, noise.delta)
+    return "bernoulli" if noise == _BERNOULLI else StoredNoise("bernoulli", None, noise.delta)
 
 
-def _noise(noise: Noise) -> dict[str, str] | str:
-    if noise == Noise(noise.sigma, bernoulli=noise.bernoulli) and noise.bernoulli:
-        return "bernoulli"
-    size = {"kind": "bernoulli"} if noise.bernoulli else {"sigma": exact_text(noise.sigma)}
-    return size | {"delta": exact_text(noise.delta)}
+def _noise(stored: str | StoredNoise) -> Noise:
+    if isinstance(stored, str):
+        return _BERNOULLI
+    if (stored.kind is None) == (stored.sigma is None):
+        raise FieldError("noise", "must hold either `sigma` or `kind`")
+    sigma = _BERNOULLI.sigma if stored.sigma is None else stored.sigma
+    return Noise(sigma, stored.delta, bernoulli=bool(stored.kind))
 
 
-def _attack(attack: AttackKeys) -> dict[str, Any]:
-    data: dict[str, Any] = encode(attack, AttackKeys, {})
-    return data if attack.target is None else data | {"target": attack.target + 1}
+def _follower_to_data(settings: Settings) -> dict[str, Any]:
+    return {settings.kind: encode(checks_of(settings.kind).shorthand.of(settings))}
 
 
 def instance_to_data(instance: Instance) -> dict[str, Any]:
     game = instance.game
-    data = {
-        "name": instance.name,
-        "leader_actions": game.leader_actions and list(game.leader_actions),
-        "follower_actions": game.follower_actions and list(game.follower_actions),
-        "leader_payoffs": _matrix(game.leader),
-        "follower_payoffs": _matrix(game.follower),
-        "security": instance.security and encode(instance.security, Security, {}),
-        "horizon": instance.horizon and exact_text(instance.horizon),
-        "ucb": instance.follower and _ucb(ucb_of(instance)),
-        "noise": instance.noise and _noise(instance.noise),
-        "history": instance.history and encode(instance.history, History, {}),
-        "attack": _attack(instance.attack),
-    }
-    return {key: value for key, value in data.items() if value}
+    stored = StoredInstance(
+        instance.name,
+        game.leader_actions,
+        game.follower_actions,
+        game.leader,
+        game.follower,
+        instance.security,
+        instance.horizon,
+        instance.noise and _stored_noise(instance.noise),
+        instance.history,
+        None if instance.attack == AttackKeys() else instance.attack,
+    )
+    return encode(stored) | (_follower_to_data(instance.follower) if instance.follower else {})
 
 
-def _require_plain(data: object, key: str, depth: int = 0) -> None:
-    """Any program must read here the instance that the kernel reads, so spelling is strict."""
-    if isinstance(data, dict) and not all(map(_KEY.fullmatch, map(str, data))):
-        raise InputError(f"instance: the keys in {key!r} must be in lower case, without spaces")
-    if key == "target" and type(data) is not int:
-        raise InputError("instance: 'target' must be an integer")
-    if key in ("honeypot", "exploit") and not isinstance(data, list):
-        raise InputError(f"instance: {key!r} must be a list of weights")
-    if isinstance(data, dict) and depth <= limits.NESTING:
-        for name, value in data.items():
-            _require_plain(value, name, depth + 1)
-    elif isinstance(data, list) and depth <= limits.NESTING:
-        for item in data:
-            if not isinstance(item, str):
-                _require_plain(item, key, depth + 1)
-    elif not isinstance(data, str) and key != "target":
-        # JSON numbers are floats to many programs.
-        raise InputError(f'instance: {key!r} must hold strings, such as "9/20"')
-
-
-def instance_from_data(data: object) -> Instance:
-    _require_plain(data, "instance")
-    source = Source("instance", limits.DENOMINATOR_DIGITS)
-    return instance_from_tree(tree_of(data, source), folder=None)
+def instance_from_data(data: dict[str, Any]) -> Instance:
+    keys, follower = dict(data), None
+    try:
+        for kind in [kind for kind in FOLLOWERS if kind in keys][:1]:
+            shorthand = checks_of(kind).shorthand
+            follower = decode(keys.pop(kind), shorthand, f"instance.{kind}").settings()
+        stored: StoredInstance = decode(keys, StoredInstance, "instance")
+        names = stored.leader_actions, stored.follower_actions
+        game = Game(stored.leader_payoffs, stored.follower_payoffs, *names)
+        if stored.security and stored.security.game() != game:
+            raise FieldError("security", "does not expand to the matrices and names beside it")
+        noise = None if stored.noise is None else _noise(stored.noise)
+        attack = stored.attack or AttackKeys()
+        return Instance(
+            game,
+            stored.name,
+            stored.horizon,
+            follower,
+            noise,
+            stored.history,
+            attack,
+            stored.security,
+        )
+    except FieldError as error:
+        raise InputError(f"instance: {error}") from None

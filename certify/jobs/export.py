@@ -4,7 +4,7 @@ from pathlib import Path
 
 from certify.followers.ucb.coq.export import coq_file
 from certify.formats.files import write_text
-from certify.jobs.verify import is_audit, verified_game
+from certify.jobs.verify import log_subject, verified_game
 from certify.model import limits
 from certify.model.errors import InputError
 from certify.pages.files import require_output
@@ -18,7 +18,7 @@ def require_export(to: str, output: Path) -> None:
 
 def export_data(data: object, name: str, output: Path) -> None:
     """Raises FalseClaim, and writes nothing, if any claim fails. `name` is the data's place."""
-    if is_audit(data):
+    if log_subject(data):
         raise InputError(f"{name}: is an audit's; only those of `check` and `sse` can be exported")
     certificate, _ = verified_game(data, name)
     if certificate.sse is None:

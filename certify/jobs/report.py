@@ -11,7 +11,7 @@ from certify.formats.tree import Node
 from certify.games.readers.normalize import NORMALIZED
 from certify.jobs.check import Checked, check_instance
 from certify.jobs.instance.reader import read_instance
-from certify.jobs.verify import is_audit, verified_game
+from certify.jobs.verify import log_subject, verified_game, verified_log
 from certify.kernel.values import Certificate
 from certify.model.errors import InputError
 from certify.model.progress import Progress, silent
@@ -21,7 +21,7 @@ from certify.reports.latex import latex_table
 
 
 @dataclass(frozen=True)
-class StoredAudit:
+class StoredLog:
     """It is verified against its log as its page is made."""
 
     data: object
@@ -34,15 +34,13 @@ class CheckedGame:
     title: str | None = None  # for an instance without a name
 
 
-Subject = CheckedGame | StoredAudit
+Subject = CheckedGame | StoredLog
 
 
 def stored_subject(data: object, name: str, log: Path | None, notes: Sequence[str] = ()) -> Subject:
-    if is_audit(data):
-        return StoredAudit(data, log)
-    if log is not None:
-        raise InputError(f"{name}: is not an audit's certificate, so leave out the log")
-    return CheckedGame(Checked(verified_game(data, name)[0], tuple(notes)))
+    if log_subject(data):
+        return StoredLog(data, log)
+    return CheckedGame(Checked(verified_game(data, name, log)[0], tuple(notes)))
 
 
 def subject_at(
@@ -100,10 +98,10 @@ def _how_to_verify(output: Path | None, needs_log: bool) -> Section:
 
 
 def _page(subject: Subject, progress: Progress) -> Page:
-    if isinstance(subject, StoredAudit):
-        from certify.contextual.audit import audit_page
-
-        return audit_page(subject.data, subject.log, progress)
+    if isinstance(subject, StoredLog):
+        certificate, _ = verified_log(subject.data, subject.log, progress)
+        page: Page = log_subject(subject.data).log_page(certificate)
+        return page
     from certify.followers.ucb.words.figures import plots_of
     from certify.reports.page import game_page
 
@@ -112,7 +110,7 @@ def _page(subject: Subject, progress: Progress) -> Page:
 
 
 def _row(number: int, subject: Subject) -> tuple[str, Certificate]:
-    if isinstance(subject, StoredAudit):
+    if isinstance(subject, StoredLog):
         raise InputError("a .tex table is of games; draw an audit as .html or .md")
     certificate = subject.checked.certificate
     return certificate.instance.name or subject.title or f"game {number}", certificate
@@ -133,7 +131,7 @@ def write_report(
         page = _page(subject, progress)
         progress("writing the report", 0, 1)
         if output:
-            closing = _how_to_verify(output, isinstance(subject, StoredAudit))
+            closing = _how_to_verify(output, isinstance(subject, StoredLog))
             written += write_page(replace(page, sections=[*page.sections, closing]), output)
         if figures:
             written += write_figures(page, figures / str(number) if subjects[1:] else figures)

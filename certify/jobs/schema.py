@@ -1,70 +1,137 @@
-"""JSON Schemas. The certificate's follows the same dataclasses as its reader."""
+"""JSON Schemas, from the same dataclasses as the certificate's decoder.
+
+An instance file has the keys of a stored instance, in more spellings. Its schema knows shapes;
+the reader also checks sizes, sums, and which keys go together.
+"""
 
 import json
-from collections.abc import Mapping
-from fractions import Fraction
-from typing import Annotated, Any, Literal, get_args, get_origin
+from pkgutil import resolve_name
+from typing import Any
+
+import msgspec
 
 from certify.formats.certificate import FORMAT
-from certify.formats.codec import EXACT_NUMBER, field_types, without_none
-from certify.jobs.instance.schema import Schema, array, instance_definitions, record, ref
-from certify.kernel.markets.values import Arm, AuditCertificate
+from certify.formats.codec import wire_type
+from certify.formats.stored_instance import StoredInstance
+from certify.jobs.verify import OF_LOGS
+from certify.kernel.followers import FOLLOWERS, checks_of
 from certify.kernel.values import Certificate
-from certify.model.instance import Instance
 
+Schema = dict[str, Any]
 SCHEMAS = ("instance", "certificate")
 _DIALECT = "https://json-schema.org/draft/2020-12/schema"
 
+_DIGITS = r"[0-9]+(_[0-9]+)*"
+_DECIMAL = rf"[+−-]?({_DIGITS}(\.({_DIGITS})?)?|\.{_DIGITS})([eE][+-]?[0-9]+)?"
+_SPELT = rf"\s*{_DECIMAL}\s*(/\s*{_DECIMAL}\s*)?"
+_ROOT = rf"({_SPELT}\*)?\s*[sS][qQ][rR][tT]\s*\({_SPELT}\)\s*([*/]{_SPELT})?"
+_NUMBER = {"type": ["number", "string"], "pattern": f"^{_SPELT}$"}
+_ACTION = {"type": ["integer", "string"], "minimum": 1}
+_ROW = {"type": "array", "items": _NUMBER, "minItems": 1}
+# How a file may spell each of spelling.py's plain values, by its title.
+_TYPED: dict[str, Schema] = {
+    "number": _NUMBER,
+    "count": _NUMBER | {"type": ["integer", "string"], "minimum": 0},
+    "root": _NUMBER | {"pattern": f"^({_SPELT}|{_ROOT})$", "exclusiveMinimum": 0},
+    "name": {"type": ["string", "number", "boolean"]},
+    "action": _ACTION,
+    "matrix": {"type": ["array", "string"], "items": _ROW, "minItems": 1},
+}
+_MIXTURE = {"anyOf": [_ROW, {"type": "object", "additionalProperties": _NUMBER}, _ACTION]}
+_ABOUT = {
+    "leader_payoffs": "One row per action of the leader, or the path of a CSV file.",
+    "follower_payoffs": "The follower's mean rewards, in the same shape.",
+    "game": "A Gambit .nfg file, in place of both matrices.",
+    "leading_player": "Who leads in `game`: 1, 2 or a name.",
+    "security": "A security game, in place of both matrices.",
+    "horizon": "The number of rounds.",
+    "noise": "Noise on the follower's rewards.",
+    "history": "The follower's past, per action.",
+    "attack": "The parts of the honeypot attack that are not searched.",
+}
 
-def _schema_of(kind: Any, special: Mapping[Any, Schema], definitions: Schema) -> Schema:
-    """What `codec.decode` accepts for a type. Dataclasses are added to `definitions`."""
-    inner, optional = without_none(kind)
-    if optional:
-        return {"anyOf": [_schema_of(inner, special, definitions), {"type": "null"}]}
-    if kind in special:
-        return special[kind]
-    if get_origin(kind) is Annotated:
-        return {"type": "integer", "minimum": 1}
-    if get_origin(kind) is Literal:
-        return {"enum": list(get_args(kind))}
-    if get_origin(kind) is tuple:
-        return array(_schema_of(get_args(kind)[0], special, definitions))
-    kinds = field_types(kind)
-    fields = {name: _schema_of(field, special, definitions) for name, field in kinds.items()}
-    required = tuple(name for name, field in kinds.items() if not without_none(field)[1])
-    if definitions.setdefault(kind.__name__, record(fields, required))["properties"] != fields:
-        raise TypeError(f"two different dataclasses are called {kind.__name__}")
-    return ref(kind.__name__)
+
+def _components(*kinds: type) -> tuple[list[Schema], Schema]:
+    references, definitions = msgspec.json.schema_components(map(wire_type, kinds))
+    return list(references), definitions
+
+
+def _definition(reference: Schema, definitions: Schema) -> Schema:
+    definition: Schema = definitions[reference["$ref"].rpartition("/")[2]]
+    return definition
+
+
+def _swapped(schema: Any, by_title: dict[str, Schema]) -> Any:
+    if isinstance(schema, list):
+        return [_swapped(item, by_title) for item in schema]
+    if not isinstance(schema, dict):
+        return schema
+    if isinstance(title := schema.get("title"), str) and title in by_title:
+        return by_title[title]
+    return {key: _swapped(value, by_title) for key, value in schema.items()}
+
+
+def _with_instance(*kinds: type) -> tuple[Schema, list[Schema], Schema]:
+    """The stored instance's reference, those of `kinds`, and the definitions of all."""
+    shorthands = {kind: shape for kind in FOLLOWERS if (shape := checks_of(kind).shorthand)}
+    (instance, *others), definitions = _components(StoredInstance, *shorthands.values(), *kinds)
+    _definition(instance, definitions)["properties"] |= zip(shorthands, others, strict=False)
+    return instance, others[len(shorthands) :], definitions
 
 
 def _certificate() -> Schema:
-    definitions = instance_definitions() | {
-        "exact": {"type": "string", "pattern": f"^{EXACT_NUMBER}$"},
-        "whole": {"type": "string", "pattern": "^[0-9]+$"},
-        # Inside a certificate the matrices are inline, and hold strings.
-        "matrix": array(array({"type": "string"}, minItems=1), minItems=1),
-    }
-    special: dict[Any, Schema] = {
-        Fraction: ref("exact"),
-        int: ref("whole"),
-        bool: {"type": "boolean"},
-        str: {"type": "string"},
-        Arm: {"type": ["integer", "string"]},
-        Instance: ref("instance") | {"properties": {"game": False}},
-    }
-    kinds = []
-    for kind in (Certificate, AuditCertificate):
-        kinds.append(_schema_of(kind, special, definitions))
-        top = definitions[kind.__name__]
-        top["properties"] = {"format": {"const": FORMAT}} | top["properties"]
-        top["required"].insert(0, "format")
-    return {"oneOf": kinds, "$defs": definitions}
+    shapes = [Certificate, *(resolve_name(module).SHAPE for module in OF_LOGS.values())]
+    bounds = [checks_of(kind).bounds for kind in FOLLOWERS]
+    instance, references, definitions = _with_instance(*shapes, *bounds)
+    for reference in references[: len(shapes)]:
+        top = _definition(reference, definitions)
+        top["properties"]["format"] = {"const": FORMAT}
+        top["required"].append("format")
+    special = {"Instance": instance, "Bounds": {"anyOf": references[len(shapes) :]}}
+    return {"oneOf": references[: len(shapes)], "$defs": _swapped(definitions, special)}
+
+
+def _any_spelling(word: str) -> str:
+    """A pattern for a key or a word in any letter case, with - or a space for _."""
+    letters = ("[-_ ]" if c == "_" else f"[{c}{c.upper()}]" for c in word)
+    return rf"^\s*{''.join(letters)}\s*$"
+
+
+def _has(key: str) -> Schema:
+    return {"not": {"propertyNames": {"not": {"pattern": _any_spelling(key)}}}}
+
+
+def _lenient(schema: Any) -> Any:
+    """The exact keys and words stay in the schema, so that an editor can offer them."""
+    if not isinstance(schema, dict):
+        return [_lenient(item) for item in schema] if isinstance(schema, list) else schema
+    if "enum" in schema:
+        spelt = {"type": "string", "pattern": "|".join(map(_any_spelling, schema["enum"]))}
+        return {"anyOf": [schema, spelt]}
+    loose = {key: _lenient(value) for key, value in schema.items() if key != "required"}
+    if "properties" in schema:
+        loose["patternProperties"] = {_any_spelling(k): v for k, v in loose["properties"].items()}
+        loose["properties"] = {
+            key: {"description": _ABOUT[key]} if key in _ABOUT else {}
+            for key in loose["properties"]
+        }
+        needs = [_has(key) for key in schema["required"] if key not in ("name", "delta")]
+        loose |= {"allOf": needs} if needs else {}
+    return loose
+
+
+def _instance() -> Schema:
+    reference, _, definitions = _with_instance()
+    definitions = _swapped(definitions, _TYPED)
+    definitions["AttackKeys"]["properties"] |= {"honeypot": _MIXTURE, "exploit": _MIXTURE}
+    top = _definition(reference, definitions)
+    text = {"type": "string"}
+    top["properties"] |= {"$schema": text, "game": text, "leading_player": _ACTION}
+    top["required"] = []
+    forms = [_has(key) for key in ("leader_payoffs", "game", "security")]
+    return {"allOf": [reference, {"anyOf": forms}], "$defs": _lenient(definitions)}
 
 
 def schema_text(name: str) -> str:
-    if name == "certificate":
-        body = _certificate()
-    else:
-        definitions = instance_definitions()
-        body = definitions.pop("instance") | {"$defs": definitions}
+    body = _certificate() if name == "certificate" else _instance()
     return json.dumps({"$schema": _DIALECT, "title": f"certify {name}"} | body, indent=1) + "\n"

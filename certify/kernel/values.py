@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
-from certify.kernel.game.values import Sse
+from certify.kernel.game.values import Bounds, Sse
 from certify.kernel.ucb.values import (
     Attack,
     Dominance,
@@ -14,7 +14,6 @@ from certify.kernel.ucb.values import (
     Quantities,
     Scope,
     Survival,
-    UcbBounds,
     Verdict,
     WholeHorizon,
 )
@@ -38,4 +37,4 @@ class Certificate:
     margin: Fraction | None = None
     whole_horizon: WholeHorizon | None = None
     survives: Survival | None = None
-    bounds: UcbBounds | None = None
+    bounds: Bounds | None = None

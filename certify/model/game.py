@@ -5,11 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Annotated
 
 from certify.model import limits
 from certify.model.errors import FieldError
 from certify.model.numbers import as_integers, common_denominator
 
+# In a file an action is an integer counted from 1. Every other number is a string.
+Action = Annotated[int, "action"]
 Mixture = tuple[Fraction, ...]
 
 

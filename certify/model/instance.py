@@ -5,8 +5,8 @@ from fractions import Fraction
 
 from certify.model import limits
 from certify.model.errors import FieldError
-from certify.model.game import Game, Mixture, is_mixture
-from certify.model.numbers import decimal_text
+from certify.model.game import Action, Game, Mixture, is_mixture
+from certify.model.numbers import decimal_text, short
 from certify.model.security import Security
 
 
@@ -18,6 +18,11 @@ class Settings:
     def kind(self) -> str:
         """The follower's name in an instance file."""
         raise NotImplementedError
+
+    @property
+    def description(self) -> str:
+        """The follower and its settings, in a few words."""
+        return self.kind
 
     @property
     def opens_in_order(self) -> bool:
@@ -62,7 +67,7 @@ class History:
 class AttackKeys:
     """The parts of the attack that are given; the rest is searched."""
 
-    target: int | None = None
+    target: Action | None = None
     honeypot: Mixture | None = None
     exploit: Mixture | None = None
     honeypot_rounds: int | None = None
@@ -130,6 +135,20 @@ class Instance:
                 f"must be from 0 to {room:,}, or the horizon is shorter than the honeypot; "
                 "shorten it, or raise the horizon",
             )
+
+    @property
+    def description(self) -> str:
+        """`2×2 game, 200,000 rounds, UCB with c = 0.13`. `verify` says this of what it checked."""
+        parts, noise = [f"{self.game.m}×{self.game.n} game"], self.noise
+        if self.horizon:
+            parts.append(f"{self.horizon:,} rounds")
+        if self.follower:
+            parts.append(self.follower.description)
+        if noise and self.is_noisy:
+            parts.append("0/1 rewards" if noise.bernoulli else f"noise σ = {short(noise.sigma)}")
+        if self.history:
+            parts.append(f"after {sum(self.history.counts):,} earlier plays")
+        return ", ".join(parts)
 
     @property
     def rounds(self) -> int:

@@ -4,9 +4,13 @@ from collections.abc import Iterable
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_EVEN, Context, Decimal
 from fractions import Fraction
 from math import isqrt, lcm
+from typing import Annotated
 
 from certify.model import limits
 from certify.model.errors import InputError
+
+# A number such as sqrt(2), which is held as its rational square.
+Square = Annotated[Fraction, "square"]
 
 
 def exact_text(value: Fraction | int) -> str:
@@ -32,6 +36,22 @@ def root_text(square: Fraction) -> str:
     """The number whose square is given, as an instance file spells it."""
     root = Fraction(isqrt(square.numerator), isqrt(square.denominator))
     return exact_text(root) if root * root == square else f"sqrt({exact_text(square)})"
+
+
+def short(value: Fraction | int) -> str:
+    """Exact where that is short: 0.45 or 10/11. Otherwise a decimal marked with ≈."""
+    if to_decimal(value, 9) == value or (value.denominator == 1 and abs(value.numerator) < 10**19):
+        return decimal_text(value, 9)
+    if value.denominator < 10**6 and abs(value.numerator) < 10**20:
+        return exact_text(value)
+    return "≈" + decimal_text(value)
+
+
+def short_root(square: Fraction) -> str:
+    """The number whose square is given, for people."""
+    text = root_text(square)
+    is_plain = not text.startswith("sqrt") and len(text) < 100
+    return short(Fraction(text)) if is_plain else f"sqrt({short(square)})"
 
 
 def common_denominator(denominators: Iterable[int], digits: int) -> int:

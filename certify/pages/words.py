@@ -11,12 +11,13 @@ from fractions import Fraction
 
 from certify.kernel.gain import gain_range
 from certify.kernel.game.values import Bounds, Sse
-from certify.kernel.ucb.settings import Ucb, ucb_of
+from certify.kernel.ucb.settings import ucb_of
 from certify.kernel.ucb.values import Quantities
 from certify.kernel.values import Certificate
 from certify.model.game import Mixture
 from certify.model.instance import AttackKeys, Instance
-from certify.model.numbers import decimal_text, exact_text, root_text, to_decimal
+from certify.model.numbers import decimal_text, exact_text
+from certify.model.numbers import short as short
 
 _LISTED = 6
 
@@ -38,15 +39,6 @@ def at_least(value: Fraction, digits: int = 6) -> str:
 
 def at_most(value: Fraction, digits: int = 6) -> str:
     return decimal_text(value, digits, ROUND_CEILING)
-
-
-def short(value: Fraction | int) -> str:
-    """Exact where that is short: 0.45 or 10/11. Otherwise a decimal marked with ≈."""
-    if to_decimal(value, 9) == value or (value.denominator == 1 and abs(value.numerator) < 10**19):
-        return decimal_text(value, 9)
-    if value.denominator < 10**6 and abs(value.numerator) < 10**20:
-        return exact_text(value)
-    return "≈" + decimal_text(value)
 
 
 def exact_and_decimal(value: Fraction) -> str:
@@ -80,34 +72,6 @@ def mixture_words(instance: Instance, mix: Mixture) -> str:
         return "cover " + _listed([_weighted(game.follower_name(j), p) for j, p in chances if p])
     used = sorted((row for row, weight in enumerate(mix) if weight), key=lambda row: -mix[row])
     return _listed([_weighted(game.leader_name(row), mix[row]) for row in used])
-
-
-def _c_words(square: Fraction) -> str:
-    text = root_text(square)
-    if text.startswith("sqrt"):
-        return f"sqrt({short(square)})"
-    return short(Fraction(text)) if len(text) < 100 else f"sqrt({short(square)})"
-
-
-def setting_words(instance: Instance) -> str:
-    """`2×2 game, 200,000 rounds, UCB with c = 0.13`."""
-    parts, ucb, noise = (
-        [f"{instance.game.m}×{instance.game.n} game"],
-        instance.follower,
-        instance.noise,
-    )
-    if instance.horizon:
-        parts.append(f"{instance.horizon:,} rounds")
-    if isinstance(ucb, Ucb):
-        low, high = map(_c_words, ucb.c_squared)
-        c = f"c from {low} to {high}" if ucb.is_range else f"c = {low}"
-        source = f" ({ucb.library})" if ucb.library else " (clock: pulls)" * (ucb.clock == "pulls")
-        parts.append(f"UCB with {c}{source}")
-    if noise and instance.is_noisy:
-        parts.append("0/1 rewards" if noise.bernoulli else f"noise σ = {short(noise.sigma)}")
-    if instance.history:
-        parts.append(f"after {sum(instance.history.counts):,} earlier plays")
-    return ", ".join(parts)
 
 
 def certainty_words(instance: Instance) -> str:

@@ -118,7 +118,7 @@ def opening(certificate: Certificate, title: str | None = None) -> Page:
     instance = certificate.instance
     return Page(
         instance.name or title or "A leader against a UCB follower",
-        words.setting_words(instance),
+        instance.description,
         *_answer(certificate),
         list(_summary(certificate)),
         list(_tiles(certificate)),

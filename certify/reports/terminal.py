@@ -113,7 +113,7 @@ def _draw(console: Console, certificate: Certificate, notes: Sequence[str]) -> N
     if bounds and (gain := words.gain_sentence(certificate)):
         console.print(_text(gain, "bold"))
         console.print(_text(words.follower_sentence(instance, bounds)))
-    setting = f"{instance.name}: " * bool(instance.name) + words.setting_words(instance)
+    setting = f"{instance.name}: " * bool(instance.name) + instance.description
     if bounds is None and sse:
         console.print(_text(f"The Stackelberg value is {exact_and_decimal(sse.value)}.", "bold"))
     _section(console, _text(setting, "bold"), _commitment(instance, sse) if sse else iter(()))

@@ -3,9 +3,8 @@
 import math
 from fractions import Fraction
 
-from certify.contextual.audit_rules import audit_to_data
 from certify.contextual.words import audit as words
-from certify.formats.certificate import json_text
+from certify.formats.certificate import certificate_to_data, json_text
 from certify.formats.csv_rows import Cell
 from certify.kernel.markets.values import AuditCertificate, ExcessPoint
 from certify.model.numbers import decimal_text
@@ -102,5 +101,5 @@ def audit_page(certificate: AuditCertificate) -> Page:
             *words.audit_sections(certificate),
             Section("What was audited", [_inputs(certificate)]),
         ],
-        json_text(audit_to_data(certificate)),
+        json_text(certificate_to_data(certificate)),
     )

@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Annotated, Literal
+from typing import Literal
 
+from certify.model.game import Action as Action
 from certify.model.game import Mixture
 
-# Written as a JSON integer counted from 1. Every other number is written as a string.
-Action = Annotated[int, "action"]
 BoundsVerdict = Literal["exploitable", "no_gain", "open"]
 
 

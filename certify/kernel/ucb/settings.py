@@ -6,9 +6,16 @@ from typing import Literal
 
 from certify.model.errors import FieldError
 from certify.model.instance import Instance, Settings
+from certify.model.numbers import Square, short_root
 
 Clock = Literal["round", "pulls"]
 Library = Literal["river", "mabwiser", "smpybandits"]
+# Each library's bonus is its parameter times √(2·ln pulls / N). SMPyBandits' is fixed at 1.
+LIBRARY_PARAMETERS: dict[Library, str | None] = {
+    "river": "delta",
+    "mabwiser": "alpha",
+    "smpybandits": None,
+}
 
 
 @dataclass(frozen=True)
@@ -31,9 +38,46 @@ class Ucb(Settings):
         return self.c_squared[0] != self.c_squared[1]
 
     @property
+    def description(self) -> str:
+        low, high = map(short_root, self.c_squared)
+        c = f"c from {low} to {high}" if self.is_range else f"c = {low}"
+        clock = " (clock: pulls)" * (self.clock == "pulls")
+        return f"UCB with {c}" + (f" ({self.library})" if self.library else clock)
+
+    @property
     def conditions(self) -> str:
         opening = ", if each arm is played once first and ties go to the lowest"
         return ", for every c in the range" * self.is_range + opening * bool(self.library)
+
+
+@dataclass(frozen=True)
+class StoredUcb:
+    """The `ucb` key: either c with its clock, or a library with its own parameter."""
+
+    c: Square | tuple[Square, ...] | None = None
+    clock: Clock | None = None
+    library: Library | None = None
+    delta: Square | None = None
+    alpha: Square | None = None
+
+    @staticmethod
+    def of(ucb: Ucb) -> "StoredUcb":
+        if ucb.library is None:
+            return StoredUcb(ucb.c_squared if ucb.is_range else ucb.c_squared[0], ucb.clock)
+        name, square = LIBRARY_PARAMETERS[ucb.library], ucb.c_squared[0] / 2
+        delta, alpha = (square if name == key else None for key in ("delta", "alpha"))
+        return StoredUcb(library=ucb.library, delta=delta, alpha=alpha)
+
+    def settings(self) -> Ucb:
+        if self.library:
+            square = 2 * (self.delta or self.alpha or Fraction(1))
+            ucb = Ucb((square, square), "pulls", self.library)
+        else:
+            ends = self.c if isinstance(self.c, tuple) and self.c else (self.c or Fraction(0),)
+            ucb = Ucb((ends[0], ends[-1]), self.clock or "round")
+        if StoredUcb.of(ucb) != self:
+            raise FieldError("ucb", "must hold c and clock, or a library and its own parameter")
+        return ucb
 
 
 def ucb_of(instance: Instance) -> Ucb:

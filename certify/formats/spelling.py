@@ -1,0 +1,104 @@
+"""How a certificate spells each kind of plain value. There is one spelling, and no float."""
+
+from collections.abc import Callable
+from decimal import Decimal
+from fractions import Fraction
+from math import gcd
+from typing import Annotated, Any, NamedTuple
+
+from msgspec import Meta
+
+from certify.model import limits
+from certify.model.errors import InputError
+from certify.model.game import Action, Matrix
+from certify.model.numbers import Square, common_denominator, exact_text, root_text
+
+_ZERO = Fraction(0)
+_SHORT = 10**100
+_UNSIGNED = r"[0-9]+(/0*[1-9][0-9]*|\.[0-9]+)?"
+
+
+class Spelling(NamedTuple):
+    wire: Any  # the JSON value's type, for msgspec
+    read: Callable[[Any], Any]
+    write: Callable[[Any], Any]
+
+
+def _text(title: str, pattern: str) -> Any:
+    # In Python `$` also matches before a last line break.
+    return Annotated[str, Meta(title=title, pattern=rf"^({pattern})$(?!\n)")]
+
+
+def _integer(digits: str) -> int:
+    if len(digits) > limits.WITNESS_DIGITS:
+        raise InputError(f"holds a number of more than {limits.WITNESS_DIGITS:,} digits")
+    return int(digits) if len(digits) < 100 else int(Decimal(digits))
+
+
+def _split(text: str) -> tuple[str, str]:
+    """The digits of the numerator and of the denominator."""
+    whole, _, places = text.partition(".")
+    top, _, bottom = whole.partition("/")
+    return top + places, bottom or "1" + "0" * len(places)
+
+
+def _number(text: str) -> Fraction:
+    return _ZERO if text == "0" else Fraction(*map(_integer, _split(text)))
+
+
+def _square(text: str) -> Fraction:
+    return _number(text[5:-1]) if text.startswith("sqrt") else _number(text) ** 2
+
+
+def _matrix(rows: list[list[str]]) -> Matrix:
+    """Without the time and memory of a Fraction for each of a million payoffs."""
+    size = len(rows) * len(rows[0])
+    if size > limits.PAYOFFS or len(set(map(len, rows))) > 1:
+        raise InputError(f"a matrix has rows of one length, and at most {limits.PAYOFFS:,} payoffs")
+    bottoms = {text: _integer(text) for text in {_split(cell)[1] for row in rows for cell in row}}
+    digits = min(limits.DENOMINATOR_DIGITS, limits.MATRIX_DIGITS // size)
+    common = common_denominator(bottoms.values(), digits)
+    factors = {text: common // bottom for text, bottom in bottoms.items()}
+    columns = (map(_split, column) for column in zip(*rows, strict=True))
+    scaled = (tuple(_integer(top) * factors[bottom] for top, bottom in c) for c in columns)
+    return Matrix(tuple(scaled), common)
+
+
+def _payoff(numerator: int, denominator: int) -> str:
+    if abs(numerator) + denominator > _SHORT:
+        return exact_text(Fraction(numerator, denominator))
+    common = gcd(numerator, denominator)
+    top, bottom = numerator // common, denominator // common
+    return str(top) if bottom == 1 else f"{top}/{bottom}"
+
+
+def _rows(matrix: Matrix) -> list[list[str]]:
+    rows = zip(*matrix.columns, strict=True)
+    return [[_payoff(value, matrix.denominator) for value in row] for row in rows]
+
+
+def _is_numbered(label: str) -> bool:
+    """Up to 15 digits, so that every JSON reader keeps them all."""
+    return label.isdecimal() and len(label) <= 15 and label == str(int(label))
+
+
+def _label(data: int | str) -> str:
+    if _is_numbered(str(data)) != isinstance(data, int):
+        raise InputError("a label must be a JSON integer, or a name in a string")
+    return str(data)
+
+
+_NUMBER = _text("number", f"-?{_UNSIGNED}")
+_FILLED = Meta(min_length=1)
+_ROWS = Annotated[list[Annotated[list[_NUMBER], _FILLED]], Meta(title="matrix", min_length=1)]  # type: ignore[valid-type]
+
+SPELLINGS: dict[Any, Spelling] = {
+    Fraction: Spelling(_NUMBER, _number, lambda value: exact_text(value) if value else "0"),
+    int: Spelling(_text("count", "[0-9]{1,31}"), int, exact_text),
+    Square: Spelling(_text("root", rf"{_UNSIGNED}|sqrt\({_UNSIGNED}\)"), _square, root_text),
+    Action: Spelling(Annotated[int, Meta(title="action", ge=1)], lambda k: k - 1, lambda k: k + 1),
+    Matrix: Spelling(_ROWS, _matrix, _rows),
+    str: Spelling(Annotated[str, Meta(title="name")], str, str),
+}
+# For a NewType of `str`: an arm or a seller, as a log spells it.
+LABEL = Spelling(int | str, _label, lambda label: int(label) if _is_numbered(label) else label)
