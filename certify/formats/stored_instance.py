@@ -65,7 +65,7 @@ def instance_to_data(instance: Instance) -> dict[str, Any]:
         game.follower,
         instance.security,
         instance.horizon,
-        instance.noise and _stored_noise(instance.noise),
+        _stored_noise(instance.noise) if instance.noise else None,
         instance.history,
         None if instance.attack == AttackKeys() else instance.attack,
     )

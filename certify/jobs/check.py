@@ -1,5 +1,7 @@
 """Search for a certificate, and pass it through the kernel before anyone sees it."""
 
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from certify.followers.ucb.search.attack import AttackSearch
@@ -9,7 +11,7 @@ from certify.followers.ucb.search.float_instance import FloatInstance
 from certify.followers.ucb.search.honeypots import Honeypots
 from certify.followers.ucb.search.lock_in import find_dominance, find_lock_in, with_closed_form
 from certify.followers.ucb.search.sure_lock_in import find_survival
-from certify.followers.ucb.words.caveats import caveats
+from certify.followers.certifier import certifier_of
 from certify.games import sse as faces
 from certify.games.lp.solver import Solver
 from certify.kernel import verify
@@ -33,132 +35,48 @@ class Checked:
     notes: tuple[str, ...]
 
 
-def _checked(certificate: Certificate, notes: list[str], progress: Progress) -> Checked:
+@contextmanager
+def _our_own() -> Iterator[None]:
+    try:
+        yield
+    except FalseClaim as error:
+        raise RuntimeError(f"the kernel refused our own certificate: {error}") from error
+
+
+def _checked(certificate: Certificate, notes: Iterable[str], progress: Progress) -> Checked:
     progress("checking the certificate", 0, 1)
     verify(certificate)
     return Checked(certificate, (*notes, *caveats(certificate)))
 
 
-def _our_fault(error: FalseClaim) -> RuntimeError:
-    return RuntimeError(f"the kernel refused our own certificate: {error}")
+def caveats(certificate: Certificate) -> Iterable[str]:
+    if certificate.kind == "sse" or certificate.instance.follower is None:
+        return ()
+    return certifier_of(certificate.instance).caveats(certificate)
 
 
-class _AppendixD:
-    """Fills in the attack's sections, so that those before a spent budget are kept."""
-
-    def __init__(self, floats: FloatInstance, sse: Sse, solver: Solver, progress: Progress) -> None:
-        self.floats, self.instance, self.sse = floats, floats.instance, sse
-        self.solver, self.progress = solver, progress
-        self.honeypots = Honeypots(self.instance.game, solver)
-        self.certificate = Certificate("check", self.instance, sse, verdict="undecided")
-        self.notes: list[str] = []
-
-    def run(self) -> None:
-        instance, keys = self.instance, self.instance.attack
-        if keys.is_complete and instance.game.n > 1:
-            attack = Attack(
-                keys.target or 0, keys.honeypot or (), keys.exploit or (), keys.honeypot_rounds or 0
-            )
-            self._describe(attack)
-            baits = lead(instance.game, attack.target, attack.honeypot) > 0
-            return self._judge(attack, find_lock_in(self.floats, attack) if baits else None)
-
-        search = AttackSearch(self.floats, self.sse.value, self.honeypots)
-        found = search.best(self.progress)
-        if found is None:
-            obstacles = tuple(sorted(search.obstacles, key=lambda obstacle: obstacle.target))
-            self.certificate = replace(
-                self.certificate, verdict="rejected", scope="none_admissible", obstacles=obstacles
-            )
-            return None
-        if search.skipped_programs:
-            self.notes.append(
-                f"To stay within its budget, the search tried only pure honeypots for "
-                f"{search.skipped_programs:,} targets."
-            )
-        attack, lock_in = found.attack, found.lock_in
-        if found.margin <= 0 and instance.is_noisy:
-            # Show the attack that noise defeats, so that a σ which it survives can be given.
-            quiet = FloatInstance(replace(instance, noise=None))
-            other = AttackSearch(quiet, self.sse.value, self.honeypots).best(self.progress)
-            if other and other.margin > 0:
-                attack, lock_in = other.attack, find_lock_in(self.floats, other.attack)
-                self.notes.append(
-                    "Noise defeats every attack found. The one shown is the best without noise."
-                )
-        self._describe(attack)
-        return self._judge(attack, lock_in)
-
-    def drop_if_too_long(self) -> None:
-        try:
-            require_affordable(self.certificate)
-        except Undecided as error:
-            self.certificate = Certificate("check", self.instance, self.sse, verdict="undecided")
-            self.notes = [f"The attack is undecided: {error}."]
-
-    def _describe(self, attack: Attack) -> None:
-        optimum = self.honeypots.optimum(attack.target)
-        self.certificate = replace(
-            self.certificate,
-            scope="given" if self.instance.attack.is_complete else "best_found",
-            attack=attack,
-            quantities=quantities_of(self.instance, attack, optimum.value),
-            honeypot_lp=optimum,
-        )
-        if is_admissible(self.instance, self.sse.value, attack):
-            exploits = Exploits(self.instance, self.sse.value, attack.target)
-            self.certificate = replace(self.certificate, exploit_lp=exploits.optimum(self.solver))
-        else:
-            self.certificate = replace(self.certificate, verdict="rejected")
-
-    def _judge(self, attack: Attack, lock_in: LockIn | None) -> None:
-        if lock_in is None:
-            return
-        instance, value = self.instance, self.sse.value
-        admissible = is_admissible(instance, value, attack)
-        margin = margin_of(instance, value, attack, lock_in.rounds)
-        self.certificate = replace(
-            self.certificate,
-            verdict="accepted" if admissible and margin > 0 else "rejected",
-            lock_in=with_closed_form(instance, attack, lock_in),
-            dominance=find_dominance(self.floats, attack) if instance.is_exact else None,
-            margin=margin,
-            whole_horizon=whole_horizon_of(instance, self.sse, attack, lock_in.rounds),
-        )
-        if admissible and margin <= 0 and instance.noise and instance.is_noisy:
-            survives = find_survival(instance, instance.noise, value, attack)
-            self.certificate = replace(self.certificate, survives=survives)
-
-
+@_our_own()
 def check_instance(
     instance: Instance, progress: Progress = silent, *, bounds: bool = True
 ) -> Checked:
-    floats, solver = FloatInstance(instance), Solver()
+    """Whatever was proved before a budget ran out is kept, and a note names the rest."""
+    certifier, solver, bare = certifier_of(instance), Solver(), Certificate("check", instance)
     try:
-        try:
-            sse = faces.solve_sse(instance.game, solver, progress)
-        except Undecided as error:
-            undecided = Certificate("check", instance, verdict="undecided")
-            return _checked(undecided, [f"V is undecided: {error}."], progress)
-        test = _AppendixD(floats, sse, solver, progress)
-        try:
-            test.run()
-        except Undecided as error:
-            test.notes.append(f"The attack is undecided: {error}.")
-        test.drop_if_too_long()
-        try:
-            found = find_bounds(floats, sse, progress) if bounds else None
-            return _checked(replace(test.certificate, bounds=found), test.notes, progress)
-        except Undecided as error:
-            notes = [*test.notes, f"The bounds are undecided: {error}."]
-            return _checked(test.certificate, notes, progress)
-    except FalseClaim as error:
-        raise _our_fault(error) from error
+        sse = faces.solve_sse(instance.game, solver, progress)
+    except Undecided as error:
+        certificate, _ = certifier.test_attack(bare, solver, progress)
+        if certificate == bare:
+            raise
+        return _checked(certificate, [f"V is undecided: {error}."], progress)
+    certificate, notes = certifier.test_attack(replace(bare, sse=sse), solver, progress)
+    try:
+        found = certifier.find_bounds(instance, sse, progress) if bounds else None
+        return _checked(replace(certificate, bounds=found), notes, progress)
+    except Undecided as error:
+        return _checked(certificate, [*notes, f"The bounds are undecided: {error}."], progress)
 
 
+@_our_own()
 def solve_sse(instance: Instance, progress: Progress = silent) -> Checked:
     sse = faces.solve_sse(instance.game, Solver(), progress)
-    try:
-        return _checked(Certificate("sse", instance, sse), [], progress)
-    except FalseClaim as error:
-        raise _our_fault(error) from error
+    return _checked(Certificate("sse", instance, sse), [], progress)

@@ -9,7 +9,7 @@ from certify.formats.embedded import stored_certificate
 from certify.formats.files import write_text
 from certify.formats.tree import Node
 from certify.games.readers.normalize import NORMALIZED
-from certify.jobs.check import Checked, check_instance
+from certify.jobs.check import Checked, caveats, check_instance
 from certify.jobs.instance.reader import read_instance
 from certify.jobs.verify import log_subject, verified_game, verified_log
 from certify.kernel.values import Certificate
@@ -40,7 +40,8 @@ Subject = CheckedGame | StoredLog
 def stored_subject(data: object, name: str, log: Path | None, notes: Sequence[str] = ()) -> Subject:
     if log_subject(data):
         return StoredLog(data, log)
-    return CheckedGame(Checked(verified_game(data, name, log)[0], tuple(notes)))
+    certificate, _ = verified_game(data, name, log)
+    return CheckedGame(Checked(certificate, (*notes, *caveats(certificate))))
 
 
 def subject_at(
@@ -102,8 +103,8 @@ def _page(subject: Subject, progress: Progress) -> Page:
         certificate, _ = verified_log(subject.data, subject.log, progress)
         page: Page = log_subject(subject.data).log_page(certificate)
         return page
-    from certify.followers.ucb.words.figures import plots_of
     from certify.reports.page import game_page
+    from certify.reports.plots import plots_of
 
     certificate, notes = subject.checked.certificate, subject.checked.notes
     return game_page(certificate, notes, subject.title, plots_of(certificate, progress))

@@ -30,9 +30,9 @@ class Settings:
         return False
 
     @property
-    def is_range(self) -> bool:
-        """Whether a setting is only known to lie in a range."""
-        return False
+    def ranges(self) -> str:
+        """`for every c in the range`, if a setting is only known to lie in a range."""
+        return ""
 
     @property
     def conditions(self) -> str:
@@ -182,7 +182,7 @@ class Instance:
     @property
     def is_exact(self) -> bool:
         """Whether a leader's plan fixes the follower's whole path."""
-        return not self.is_noisy and not self.learner.is_range
+        return not self.is_noisy and not self.learner.ranges
 
     @property
     def has_unit_rewards(self) -> bool:

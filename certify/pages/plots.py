@@ -1,5 +1,6 @@
 """What every plot shares: one style, names that stay text, and equal bytes for equal input."""
 
+from certify.model.instance import Instance
 import io
 import warnings
 from collections.abc import Iterator
@@ -24,6 +25,8 @@ from certify.pages.words import printable
 BLUE, RED, GREEN, ORANGE = "#0072b2", "#d55e00", "#009e73", "#e69f00"
 PURPLE, SKY, GREY, INK = "#cc79a7", "#56b4e9", "#6b7280", "#1f2937"
 COLOURS = (BLUE, RED, GREEN, ORANGE, PURPLE, SKY, GREY, INK)
+
+FLOAT_RANGE = 10**100
 
 _UNDATED: dict[str, dict[str, Any]] = {
     "png": {"Software": None},
@@ -62,6 +65,14 @@ def _style() -> dict[Any, Any]:
         "svg.fonttype": "none",
         "svg.hashsalt": "certify",
     }
+
+
+def fits_floats(instance: Instance) -> bool:
+    """Whether its numbers are neither too large nor too small to draw."""
+    sides = instance.game.leader, instance.game.follower
+    sizes = (max(-payoffs.least(), payoffs.most()) for payoffs in sides)
+    in_range = all(not size or 1 <= size * FLOAT_RANGE <= FLOAT_RANGE**2 for size in sizes)
+    return in_range and max(map(abs, instance.past.means)) <= FLOAT_RANGE
 
 
 def label(name: str, most: int = 40) -> str:

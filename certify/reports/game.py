@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from certify.kernel.ucb.values import UcbBounds
+from certify.followers.certifier import certifier_of
+from certify.kernel.game.values import Bounds
 from certify.kernel.values import Certificate
 from certify.model.game import Mixture
 from certify.model.instance import Instance
@@ -117,9 +118,10 @@ def mixture_blocks(certificate: Certificate) -> Iterator[Block]:
     yield from _left_out(len(shown), used, "targets" if security else "actions in use")
 
 
-def policy_blocks(instance: Instance, bounds: UcbBounds) -> Iterator[Block]:
-    game, caps = instance.game, bounds.floor_witness.caps
-    shown = sorted(sorted(range(game.n), key=lambda k: -caps[k])[:_MOST_ROWS])
+def policy_blocks(instance: Instance, bounds: Bounds) -> Iterator[Block]:
+    game = instance.game
+    paid = [game.follower.expected(mix, k) for k, mix in enumerate(bounds.policy)]
+    shown = sorted(sorted(range(game.n), key=lambda k: -paid[k])[:_MOST_ROWS])
     rows = [
         (
             game.follower_name(k),
@@ -129,6 +131,6 @@ def policy_blocks(instance: Instance, bounds: UcbBounds) -> Iterator[Block]:
         )
         for k in shown
     ]
-    header = ("Coming action", "The leader plays", "Leader gets", "Follower gets")
+    header = (certifier_of(instance).policy_cue, "The leader plays", "Leader gets", "Follower gets")
     yield Table(header, rows, "The steering policy, which earns the floor", numeric=False)
-    yield from _left_out(len(shown), game.n, "actions, those that may be played most")
+    yield from _left_out(len(shown), game.n, "actions, those that pay the follower most")

@@ -1,5 +1,7 @@
 """Certificates as a booktabs table, one row each."""
 
+from certify.followers.certifier import certifier_of
+from certify.pages.latex import latex_number, latex_text
 import re
 from collections.abc import Sequence
 from fractions import Fraction
@@ -11,74 +13,44 @@ from certify.model.numbers import decimal_text, exact_text, root_text
 from certify.pages.words import at_least, at_most, printable, short
 
 _NONE = "--"
-_ESCAPES = str.maketrans(
-    {character: "\\" + character for character in "#$%&_{}"}
-    | {
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-        "`": r"\textasciigrave{}",
-        "'": r"\textquotesingle{}",
-        '"': r"\texttt{\char34}",
-        # Pairs of these are ligatures.
-        "-": "-{}",
-        ",": ",{}",
-    }
-)
 _ATTACK = ("Instance", "Target", r"$\tau$", r"$\Delta$", "Margin", "Appendix D", "Beats $TV$")
-_BOUNDS = ("Instance", "$c$", "$T$", "$V$", "Floor$/T$", "Ceiling$/T$", "$W$", "Any leader")
-
-
-def latex_text(text: str) -> str:
-    """In braces, so that a leading [ or * is not taken for an argument of the row before."""
-    return "{" + printable(text).translate(_ESCAPES) + "}"
-
-
-def _math(number: str) -> str:
-    powers = re.sub(r"e\+?(-?\d+)", r"\\cdot10^{\1}", number)
-    return "$" + powers.replace(",", "{,}").replace("≈", r"{\approx}") + "$"
+_BOUNDS = ("$T$", "$V$", "Floor$/T$", "Ceiling$/T$", "$W$", "Any leader")
 
 
 def _count(count: int) -> str:
     text = f"{count:,}"
     if count >= 10**7 and (round_ := re.fullmatch(r"([1-9])(0+)", exact_text(count))):
         text = f"{round_[1]}e{len(round_[2])}"
-    return _math(text).replace(r"$1\cdot", "$")
+    return latex_number(text).replace(r"$1\cdot", "$")
 
 
-def _c(instance: Instance) -> str:
-    def one(square: Fraction) -> str:
-        root = root_text(square)
-        if root.startswith("sqrt") or len(root) > 100:
-            return rf"$\sqrt{{{_math(short(square))[1:-1]}}}$"
-        return _math(short(Fraction(root)))
-
-    return (
-        "--".join(map(one, dict.fromkeys(ucb_of(instance).c_squared)))
-        if instance.follower
-        else _NONE
-    )
+def _setting(instance: Instance) -> tuple[str, str]:
+    """The heading and the cell of the follower's column."""
+    if instance.follower is None:
+        return "", _NONE
+    own = certifier_of(instance).latex_setting(instance)
+    return own or ("Follower", latex_text(instance.follower.description))
 
 
 def _name(name: str, instance: Instance) -> str:
     return latex_text(name) + r"$^\dagger$" * instance.is_noisy
 
 
-def _bounds_row(certificate: Certificate) -> list[str]:
+def _bounds_row(certificate: Certificate, heading: str) -> list[str]:
     instance, sse, bounds = certificate.instance, certificate.sse, certificate.bounds
+    follower = instance.follower
     setting = [
-        _c(instance),
+        latex_text(follower.description) if follower and heading == "Follower" else _setting(instance)[1],
         _count(instance.horizon) if instance.horizon else _NONE,
-        _math(decimal_text(sse.value)) if sse else _NONE,
+        latex_number(decimal_text(sse.value)) if sse else _NONE,
     ]
     if bounds is None:
         return [*setting, *[_NONE] * 4]
     floor, ceiling = bounds.floor / instance.rounds, bounds.ceiling / instance.rounds
-    numbers = at_least(floor), at_most(ceiling), decimal_text(bounds.limit)
-    return [*setting, *map(_math, numbers), bounds.verdict.replace("_", " ")]
+    limit = certifier_of(instance).limit(bounds)
+    numbers = [latex_number(at_least(floor)), latex_number(at_most(ceiling))]
+    numbers.append(_NONE if limit is None else latex_number(decimal_text(limit)))
+    return [*setting, *numbers, bounds.verdict.replace("_", " ")]
 
 
 def _attack_row(certificate: Certificate) -> list[str]:
@@ -88,7 +60,7 @@ def _attack_row(certificate: Certificate) -> list[str]:
         latex_text(instance.game.follower_name(attack.target)) if attack else _NONE,
         _count(instance.opening + attack.honeypot_rounds) if attack else _NONE,
         r"${\ge}$" * (not instance.is_exact) + _count(lock_in.rounds) if lock_in else _NONE,
-        _NONE if margin is None else _math(decimal_text(margin)),
+        _NONE if margin is None else latex_number(decimal_text(margin)),
         certificate.verdict or _NONE,
         ("yes" if whole.beats_sse else "not shown") if whole else _NONE,
     ]
@@ -103,6 +75,8 @@ def _tabular(columns: str, header: Sequence[str], rows: Sequence[Sequence[str]])
 def latex_table(named: Sequence[tuple[str, Certificate]]) -> str:
     names = [_name(name, certificate.instance) for name, certificate in named]
     rows = list(zip(names, (certificate for _, certificate in named), strict=True))
+    headings = {_setting(certificate.instance)[0] for _, certificate in named} - {""}
+    heading = headings.pop() if len(headings) == 1 else "Follower"
     noises = (c.instance.noise for _, c in named if c.instance.is_noisy)
     risks = [noise.delta for noise in noises if noise]
     caption = (
@@ -112,14 +86,14 @@ def latex_table(named: Sequence[tuple[str, Certificate]]) -> str:
         "the horizon. Neither ``rejected'' nor ``no gain'' means that the follower is unharmed."
     )
     if risks:
-        caption += rf" $^\dagger$With probability at least {_math(at_least(1 - max(risks), 20))}."
+        caption += rf" $^\dagger$With probability at least {latex_number(at_least(1 - max(risks), 20))}."
     lines = [
         r"% Written by certify. Needs \usepackage{booktabs}.",
         r"\begin{table*}",
         r"\centering\footnotesize\setlength{\tabcolsep}{4pt}",
         rf"\caption{{{caption}}}",
         r"\medskip",
-        *_tabular("lrrrrrrl", _BOUNDS, [[name, *_bounds_row(c)] for name, c in rows]),
+        *_tabular("lrrrrrrl", ("Instance", heading, *_BOUNDS), [[name, *_bounds_row(c, heading)] for name, c in rows]),
         r"\par\medskip",
         *_tabular("llrrrll", _ATTACK, [[name, *_attack_row(c)] for name, c in rows]),
         r"\end{table*}",

@@ -1,6 +1,8 @@
 """A certificate on the terminal: the answer first, then what it rests on."""
 
-from collections.abc import Iterator, Sequence
+from certify.followers.certifier import Plots, certifier_of
+from certify.reports.words import attack_of, bounds_verdict_words, certainty_words, follower_sentence, gain_sentence
+from collections.abc import Iterable, Iterator, Sequence
 
 from rich.console import Console
 from rich.padding import Padding
@@ -8,7 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from certify.kernel.game.values import Sse
-from certify.kernel.ucb.values import UcbBounds
+from certify.kernel.game.values import Bounds
 from certify.kernel.values import Certificate
 from certify.model.instance import Instance
 from certify.model.numbers import decimal_text
@@ -48,49 +50,20 @@ def _commitment(instance: Instance, sse: Sse) -> Iterator[Row]:
     yield "Commitment", f"{mixture_words(instance, sse.mix)}; the best response is {response}"
 
 
-def _bounds(instance: Instance, sse: Sse, bounds: UcbBounds) -> Iterator[Row]:
+def _bounds(instance: Instance, sse: Sse, bounds: Bounds) -> Iterator[Row]:
+    certifier = certifier_of(instance)
     yield "T·V", decimal_text(instance.rounds * sse.value)
-    yield "Floor", f"{at_least(bounds.floor)}. {words.STEERING_ASSUMES}"
+    yield "Floor", f"{at_least(bounds.floor)}. {certifier.floor_needs(instance)}"
     yield "Ceiling", f"{at_most(bounds.ceiling)}, for every leader"
-    yield "Limit W", f"{exact_and_decimal(bounds.limit)} per round, at most, as T grows"
-
-
-def _attack(certificate: Certificate) -> Iterator[Row]:
-    instance, attack, found = certificate.instance, certificate.attack, certificate.quantities
-    obstacles = words.obstacle_sentences(certificate)
-    yield from (("Why", sentence) for sentence in obstacles[-6:])
-    if len(obstacles) > 6:
-        yield "Why", f"{len(obstacles) - 6:,} more targets fail Assumption 3.1; see --json."
-    if attack is None or found is None:
-        return
-    target = instance.game.follower_name(attack.target)
-    honeypot, exploit = (mixture_words(instance, mix) for mix in (attack.honeypot, attack.exploit))
-    alpha, rho, l_star = map(short, (found.alpha, found.rho, found.l_star))
-    if found.tau:
-        yield "Honeypot", f"{honeypot} in rounds 1 to {found.tau:,}; {target} pays {alpha}"
-    yield "Trap", f"then {exploit}; {target} pays {rho}, and the leader earns {l_star}"
-    if lock_in := certificate.lock_in:
-        end = found.tau + lock_in.rounds
-        amount = "at least " * (not instance.is_exact) + rounds_words(lock_in.rounds)
-        escape = f"escape in round {end + 1:,}" + " or later" * (not instance.is_exact)
-        escape = escape if end < instance.rounds else "no escape"
-        yield "Lock-in", f"{amount}: switch after round {found.tau:,}, {escape}"
-    if certificate.dominance and (shortest := certificate.dominance.shortest_honeypot):
-        yield "Dominance", f"{target} first leads after {rounds_words(shortest, 'honeypot')}"
-    if certificate.margin is not None:
-        yield "Margin", exact_and_decimal(certificate.margin)
-    if sentence := words.horizon_sentence(certificate):
-        yield "Whole horizon", sentence
-    if survives := certificate.survives:
-        locked = rounds_words(survives.lock_in.rounds, "locked")
-        yield "Less noise", f"accepted at σ = {short(survives.sigma)}, with at least {locked}"
+    if (limit := certifier.limit(bounds)) is not None:
+        yield "Limit W", f"{exact_and_decimal(limit)} per round, at most, as T grows"
 
 
 def _text(text: str, style: str = "") -> Text:
     return Text(words.printable(text), style)
 
 
-def _section(console: Console, heading: Text, rows: Iterator[Row]) -> None:
+def _section(console: Console, heading: Text, rows: Iterable[Row]) -> None:
     table = Table.grid(padding=(0, 2))
     table.add_column(width=13, style="dim")
     table.add_column(overflow="fold")
@@ -110,24 +83,21 @@ def _heading(title: str, verdict: str, meaning: str) -> Text:
 
 def _draw(console: Console, certificate: Certificate, notes: Sequence[str]) -> None:
     instance, sse, bounds = certificate.instance, certificate.sse, certificate.bounds
-    if bounds and (gain := words.gain_sentence(certificate)):
+    if bounds and (gain := gain_sentence(certificate)):
         console.print(_text(gain, "bold"))
-        console.print(_text(words.follower_sentence(instance, bounds)))
+        console.print(_text(follower_sentence(instance, bounds)))
     setting = f"{instance.name}: " * bool(instance.name) + instance.description
     if bounds is None and sse:
         console.print(_text(f"The Stackelberg value is {exact_and_decimal(sse.value)}.", "bold"))
-    _section(console, _text(setting, "bold"), _commitment(instance, sse) if sse else iter(()))
-    if certificate.verdict:
-        heading = _heading(
-            "Honeypot attack", certificate.verdict, words.verdict_sentence(certificate)
-        )
-        _section(console, heading, _attack(certificate))
+    _section(console, _text(setting, "bold"), _commitment(instance, sse) if sse else ())
+    if certificate.verdict and (attack := attack_of(certificate)):
+        _section(console, _heading(attack.title, certificate.verdict, attack.meaning), attack.rows)
     if sse and bounds:
-        heading = _heading("Any leader", bounds.verdict, words.bounds_verdict_words(bounds))
+        heading = _heading("Any leader", bounds.verdict, bounds_verdict_words(bounds))
         _section(console, heading, _bounds(instance, sse, bounds))
     console.print()
     if sse:
-        certainty = "Proved" if certificate.kind == "sse" else words.certainty_words(instance)
+        certainty = "Proved" if certificate.kind == "sse" else certainty_words(instance)
         console.print(_text(f"{certainty}, and checked by the kernel.", "dim"))
     for note in notes:
         console.print(_text(note))

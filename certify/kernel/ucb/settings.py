@@ -38,6 +38,10 @@ class Ucb(Settings):
         return self.c_squared[0] != self.c_squared[1]
 
     @property
+    def ranges(self) -> str:
+        return "for every c in the range" * self.is_range
+
+    @property
     def description(self) -> str:
         low, high = map(short_root, self.c_squared)
         c = f"c from {low} to {high}" if self.is_range else f"c = {low}"
@@ -47,7 +51,7 @@ class Ucb(Settings):
     @property
     def conditions(self) -> str:
         opening = ", if each arm is played once first and ties go to the lowest"
-        return ", for every c in the range" * self.is_range + opening * bool(self.library)
+        return f", {self.ranges}" * self.is_range + opening * bool(self.library)
 
 
 @dataclass(frozen=True)
@@ -73,7 +77,8 @@ class StoredUcb:
             square = 2 * (self.delta or self.alpha or Fraction(1))
             ucb = Ucb((square, square), "pulls", self.library)
         else:
-            ends = self.c if isinstance(self.c, tuple) and self.c else (self.c or Fraction(0),)
+            c = self.c or Fraction(0)
+            ends = c if isinstance(c, tuple) else (c,)
             ucb = Ucb((ends[0], ends[-1]), self.clock or "round")
         if StoredUcb.of(ucb) != self:
             raise FieldError("ucb", "must hold c and clock, or a library and its own parameter")

@@ -12,8 +12,6 @@ def _simulation(leader: str, is_range: bool) -> str:
 
 
 def caveats(certificate: Certificate) -> Iterator[str]:
-    if certificate.kind == "sse":
-        return
     instance, lock_in, bounds = certificate.instance, certificate.lock_in, certificate.bounds
     ucb = ucb_of(instance)
     if certificate.verdict == "rejected":

@@ -1,5 +1,6 @@
 """The work behind a report's plots. None of it changes the certificate."""
 
+from certify.pages.plots import FLOAT_RANGE, fits_floats
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
@@ -9,11 +10,10 @@ import numpy as np
 from certify.followers.choice import Choice
 from certify.followers.ucb.search.float_instance import FloatInstance
 from certify.followers.ucb.search.lock_in import find_lock_in
-from certify.followers.ucb.words.claims import standing
+from certify.pages.words import standing
 from certify.followers.ucb.words.index_plot import index_plot
 from certify.followers.ucb.words.plots import (
     Curve,
-    bounds_plot,
     margin_plot,
     simulated_plot,
     total_plot,
@@ -37,7 +37,6 @@ from certify.model.progress import Progress
 from certify.pages.page import Paragraph, Plot
 
 _CURVE_POINTS = 400
-_FLOAT_RANGE = 10**100
 
 
 def _with_c(instance: Instance, low: Fraction, high: Fraction) -> Instance:
@@ -144,17 +143,13 @@ def _simulated(certificate: Certificate, sse: Sse) -> Plot | Paragraph:
 
 
 def _fits_floats(instance: Instance) -> bool:
-    game = instance.game
-    sizes = _size(game.leader), _size(game.follower)
-    in_range = all(not size or 1 <= size * _FLOAT_RANGE <= _FLOAT_RANGE**2 for size in sizes)
     low, high = ucb_of(instance).c_squared
-    c_in_range = low * _FLOAT_RANGE**2 >= 1 and high <= _FLOAT_RANGE**2
-    return in_range and c_in_range and max(map(abs, instance.past.means)) <= _FLOAT_RANGE
+    return fits_floats(instance) and low * FLOAT_RANGE**2 >= 1 and high <= FLOAT_RANGE**2
 
 
 def plots_of(certificate: Certificate, progress: Progress) -> dict[str, Plot | Paragraph]:
     instance, sse, attack = certificate.instance, certificate.sse, certificate.attack
-    if certificate.kind == "sse" or not (sse and instance.follower and instance.horizon):
+    if sse is None:
         return {}
     if not _fits_floats(instance):
         reason = "There are no plots, because this game's numbers are too large or small to draw."
@@ -165,8 +160,6 @@ def plots_of(certificate: Certificate, progress: Progress) -> dict[str, Plot | P
         plots["indices"] = _indices(instance, attack, certificate.lock_in)
     if attack and certificate.whole_horizon:
         plots["total"] = total_plot(certificate, sse, attack, standing(instance))
-    if certificate.bounds:
-        plots["bounds"] = bounds_plot(instance.rounds, sse, certificate.bounds, standing(instance))
     progress("drawing", 1, 3)
     if attack and certificate.margin is not None:
         plots["margin"] = _margin(instance, sse.value, attack, certificate.margin)

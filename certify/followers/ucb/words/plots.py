@@ -104,51 +104,6 @@ def simulated_plot(curves: Mapping[str, Curve], setting: str) -> Plot:
     )
 
 
-def _marks(axes: Axes, title: str, marks: Sequence[tuple[str, Fraction, str, str]]) -> None:
-    """One row per figure, since several of them are often too close to tell apart."""
-    axes.axvline(float(marks[0][1]), linestyle="--", color=INK, linewidth=1)
-    for row, (_, value, colour, rounding) in enumerate(marks):
-        axes.plot([float(marks[0][1]), float(value)], [row, row], color=colour, alpha=0.35, lw=5)
-        axes.plot([float(value)], [row], "o", color=colour, markersize=7)
-        text = decimal_text(value, 6, rounding)
-        axes.annotate(text, (1.02, row), xycoords=("axes fraction", "data"), va="center")
-    axes.set_yticks(range(len(marks)), [mark[0] for mark in marks], color=INK)
-    axes.set(ylim=(len(marks) - 0.5, -0.5), title=title)
-    axes.locator_params(axis="x", nbins=4)
-    axes.grid(axis="y", visible=False)
-
-
-def bounds_plot(rounds: int, sse: Sse, bounds: UcbBounds, standing: str) -> Plot:
-    steered = bounds.follower_under_policy
-    leader = [
-        ("V, commitment", sse.value, BLUE, ROUND_HALF_EVEN),
-        ("floor / T", bounds.floor / rounds, GREEN, ROUND_FLOOR),
-        ("ceiling / T", bounds.ceiling / rounds, RED, ROUND_CEILING),
-        ("W, the limit", bounds.limit, GREY, ROUND_HALF_EVEN),
-    ]
-    follower = [
-        ("under commitment", bounds.follower_under_commitment / rounds, BLUE, ROUND_HALF_EVEN),
-        ("steered, at most", steered.at_most / rounds, GREEN, ROUND_CEILING),
-        ("always, at least", bounds.follower_at_least / rounds, RED, ROUND_FLOOR),
-    ]
-    with drawing(6.4, 3.6) as figure:
-        top, bottom = figure.subplots(2, 1, height_ratios=[4, 3])
-        _marks(top, "The leader, per round", leader)
-        _marks(bottom, "The follower, per round", follower)
-    data: list[Sequence[Cell]] = [("player", "figure", "per_round")]
-    data += [("leader", *mark[:2]) for mark in leader]
-    data += [("follower", *mark[:2]) for mark in follower]
-    return Plot(
-        "bounds",
-        "Floor and ceiling, against V and W",
-        standing,
-        "The best leader's average payoff lies between the floor and the ceiling. W bounds it "
-        "as the horizon grows.",
-        figure,
-        data,
-    )
-
-
 def _margins(axes: Axes, margins: Margins, current: tuple[float, float] | None) -> None:
     for passes, colour in ((True, RED), (False, GREY)):
         points = [(float(x), float(y)) for x, y in margins if (y > 0) == passes]

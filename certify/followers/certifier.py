@@ -1,0 +1,94 @@
+"""What a follower needs in order to be certified: a search for its bounds, and words for them.
+
+Nothing here is trusted. The kernel checks whatever a search returns.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING
+
+from certify.followers.table import follower_named
+from certify.kernel.game.values import Bounds, Sse
+from certify.kernel.values import Certificate
+from certify.model.errors import InputError
+from certify.model.instance import Instance
+from certify.model.progress import Progress
+from certify.pages.page import Block, Claim, Paragraph, Plot, Tile
+
+if TYPE_CHECKING:
+    from certify.games.lp.solver import Solver
+
+# By name, a plot or the reason why there is none.
+Plots = Mapping[str, Plot | Paragraph]
+
+
+@dataclass(frozen=True)
+class AttackWords:
+    """An attack that is tested on one kind of follower only, as each kind of output tells it."""
+
+    title: str
+    meaning: str  # of the certificate's verdict
+    rows: Sequence[tuple[str, str]]  # for the terminal
+    summary: str
+    tile: Tile
+    story: Sequence[Block]
+    claims: Sequence[Claim]
+
+
+class Certifier:
+    """A subclass gives `find_bounds` and `rule`, and its three texts. The rest is optional."""
+
+    policy_cue: str  # what `bounds.policy` answers, such as "Coming action"
+    floor_reason: str  # what the floor rests on, in a clause
+    ceiling_reason: str
+
+    def find_bounds(self, instance: Instance, sse: Sse, progress: Progress) -> Bounds:
+        """Raises InputError for an instance outside the proofs, and Undecided past a budget."""
+        raise NotImplementedError
+
+    def rule(self, instance: Instance) -> str:
+        """How the follower is taken to play, in whole sentences."""
+        raise NotImplementedError
+
+    def floor_needs(self, instance: Instance) -> str:
+        """What the leader who earns the floor must see, in a sentence."""
+        raise NotImplementedError
+
+    def caveats(self, certificate: Certificate) -> Iterable[str]:
+        """What the certificate leaves out, and what its model takes for granted."""
+        return ()
+
+    def limit(self, bounds: Bounds) -> Fraction | None:
+        """The most that any leader earns per round in the long run, where that is claimed."""
+        return None
+
+    def test_attack(
+        self, certificate: Certificate, solver: Solver, progress: Progress
+    ) -> tuple[Certificate, list[str]]:
+        """Adds this follower's own sections to a certificate that has at most V, with notes."""
+        return certificate, []
+
+    def attack_words(self, certificate: Certificate) -> AttackWords | None:
+        return None
+
+    def plots(self, certificate: Certificate, progress: Progress) -> Plots:
+        return {}
+
+    def latex_setting(self, instance: Instance) -> tuple[str, str] | None:
+        """The heading and the cell, in LaTeX, of the one setting that a table should show."""
+        return None
+
+
+def certifier_of(instance: Instance) -> Certifier:
+    kind = instance.learner.kind
+    if (module := follower_named(kind).certifier) is None:
+        raise InputError(
+            f"follower: nothing can be proved about {kind}; to attack it in simulation, run: "
+            f"certify simulate INSTANCE --follower {kind} --leader searched"
+        )
+    certifier: Certifier = resolve_name(module).CERTIFIER
+    return certifier

@@ -1,0 +1,73 @@
+"""How UCB is certified: its searches and its words."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+
+from certify.followers.certifier import AttackWords, Certifier, Plots
+from certify.followers.ucb.appendix_d import test_attack
+from certify.followers.ucb.search.bounds import find_bounds
+from certify.followers.ucb.search.float_instance import FloatInstance
+from certify.followers.ucb.words.attack import attack_words
+from certify.followers.ucb.words.caveats import caveats
+from certify.games.lp.solver import Solver
+from certify.kernel.game.values import Bounds, Sse
+from certify.kernel.ucb.settings import ucb_of
+from certify.kernel.ucb.values import UcbBounds
+from certify.kernel.values import Certificate
+from certify.model.instance import Instance
+from certify.model.numbers import short_root
+from certify.model.progress import Progress
+from certify.pages.latex import latex_number
+
+
+def _latex_root(square: Fraction) -> str:
+    text = short_root(square)
+    if not text.startswith("sqrt"):
+        return latex_number(text)
+    return rf"$\sqrt{{{latex_number(text[5:-1])[1:-1]}}}$"
+
+
+class UcbCertifier(Certifier):
+    policy_cue = "Coming action"
+    floor_reason = ("a cap on the plays of each poorly paid action, whose index soon stays below the others'.")
+    ceiling_reason = ("what an action must have been paid by its last play, for its index to be on top then.")
+
+    def find_bounds(self, instance: Instance, sse: Sse, progress: Progress) -> Bounds:
+        return find_bounds(FloatInstance(instance), sse, progress)
+
+    def rule(self, instance: Instance) -> str:
+        clock = "ln t" if ucb_of(instance).clock == "round" else "ln(t − 1)"
+        start = "starts from its past" if instance.history else "first plays each action once, in order"
+        return (
+            f"The follower {start}. From then on it plays the largest mean + c·√({clock} / N), where N "
+            "counts its plays of that action. Ties go to the lowest action. Nothing here speaks of "
+            "any other learner."
+        )
+
+    def floor_needs(self, instance: Instance) -> str:
+        return "Steering assumes a leader who sees the follower's statistics and knows its tie rule."
+
+    def caveats(self, certificate: Certificate) -> Iterable[str]:
+        return caveats(certificate)
+
+    def limit(self, bounds: Bounds) -> Fraction | None:
+        return bounds.limit if isinstance(bounds, UcbBounds) else None
+
+    def test_attack(
+        self, certificate: Certificate, solver: Solver, progress: Progress
+    ) -> tuple[Certificate, list[str]]:
+        return test_attack(certificate, solver, progress)
+
+    def attack_words(self, certificate: Certificate) -> AttackWords:
+        return attack_words(certificate)
+
+    def plots(self, certificate: Certificate, progress: Progress) -> Plots:
+        from certify.followers.ucb.words.figures import plots_of
+
+        return plots_of(certificate, progress)
+
+    def latex_setting(self, instance: Instance) -> tuple[str, str]:
+        return "$c$", "--".join(map(_latex_root, dict.fromkeys(ucb_of(instance).c_squared)))
+
+
+CERTIFIER = UcbCertifier()
