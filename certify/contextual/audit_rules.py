@@ -8,8 +8,6 @@ from typing import NoReturn, get_args
 from certify.formats.tree import Node
 from certify.kernel.markets.values import (
     DEFAULT_TOLERANCE,
-    Arm,
-    AuditCertificate,
     Mechanism,
     PlatformRules,
 )

@@ -4,23 +4,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
-from certify.followers.ucb.search.attack import AttackSearch
-from certify.followers.ucb.search.bounds import find_bounds
-from certify.followers.ucb.search.exploits import Exploits
-from certify.followers.ucb.search.float_instance import FloatInstance
-from certify.followers.ucb.search.honeypots import Honeypots
-from certify.followers.ucb.search.lock_in import find_dominance, find_lock_in, with_closed_form
-from certify.followers.ucb.search.sure_lock_in import find_survival
 from certify.followers.certifier import certifier_of
 from certify.games import sse as faces
 from certify.games.lp.solver import Solver
 from certify.kernel import verify
-from certify.kernel.budget import require_affordable
-from certify.kernel.game.values import Sse
-from certify.kernel.ucb.admissible import is_admissible, quantities_of
-from certify.kernel.ucb.programs import lead
-from certify.kernel.ucb.values import Attack, LockIn
-from certify.kernel.ucb.verdict import margin_of, whole_horizon_of
 from certify.kernel.values import Certificate
 from certify.model.errors import FalseClaim, Undecided
 from certify.model.instance import Instance

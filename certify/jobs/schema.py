@@ -110,7 +110,10 @@ def _lenient(schema: Any) -> Any:
         return {"anyOf": [schema, spelt]}
     loose = {key: _lenient(value) for key, value in schema.items() if key != "required"}
     if "properties" in schema:
-        loose["patternProperties"] = {_any_spelling(k): v for k, v in loose["properties"].items()}
+        loose["patternProperties"] = {
+            _any_spelling(key): {"anyOf": [value, {"type": "null"}]}
+            for key, value in loose["properties"].items()
+        }
         loose["properties"] = {
             key: {"description": _ABOUT[key]} if key in _ABOUT else {}
             for key in loose["properties"]
@@ -128,8 +131,10 @@ def _instance() -> Schema:
     text = {"type": "string"}
     top["properties"] |= {"$schema": text, "game": text, "leading_player": _ACTION}
     top["required"] = []
-    forms = [_has(key) for key in ("leader_payoffs", "game", "security")]
-    return {"allOf": [reference, {"anyOf": forms}], "$defs": _lenient(definitions)}
+    with_matrices = {"anyOf": [_has("leader_payoffs"), _has("security")]}
+    one_form = {"oneOf": [_has("game"), with_matrices]}
+    leads_a_game = {"anyOf": [_has("game"), {"not": _has("leading_player")}]}
+    return {"allOf": [reference, one_form, leads_a_game], "$defs": _lenient(definitions)}
 
 
 def schema_text(name: str) -> str:

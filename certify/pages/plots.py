@@ -1,6 +1,5 @@
 """What every plot shares: one style, names that stay text, and equal bytes for equal input."""
 
-from certify.model.instance import Instance
 import io
 import warnings
 from collections.abc import Iterator
@@ -19,6 +18,7 @@ from matplotlib.ticker import MaxNLocator
 
 from certify.formats.files import replacing
 from certify.model.errors import InputError
+from certify.model.instance import Instance
 from certify.pages.words import printable
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.

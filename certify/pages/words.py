@@ -9,13 +9,8 @@ from collections.abc import Sequence
 from decimal import ROUND_CEILING, ROUND_FLOOR
 from fractions import Fraction
 
-from certify.kernel.gain import gain_range
-from certify.kernel.game.values import Bounds, Sse
-from certify.kernel.ucb.settings import ucb_of
-from certify.kernel.ucb.values import Quantities
-from certify.kernel.values import Certificate
 from certify.model.game import Mixture
-from certify.model.instance import AttackKeys, Instance
+from certify.model.instance import Instance
 from certify.model.numbers import decimal_text, exact_text
 from certify.model.numbers import short as short
 

@@ -3,18 +3,18 @@
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 
-from certify.kernel.game.values import Sse
-from certify.kernel.ucb.settings import ucb_of
-from certify.kernel.ucb.values import Attack, LockIn, Quantities, UcbBounds
-from certify.kernel.values import Certificate
-from certify.model.instance import Instance
-from certify.pages import words
-from certify.pages.page import Claim
-from certify.pages.words import at_least, at_most, exact_and_decimal, short
-
 from certify.followers.certifier import certifier_of
-from certify.kernel.game.values import Bounds
-from certify.pages.words import PROVED, named_numbers, standing
+from certify.kernel.game.values import Bounds, Sse
+from certify.model.instance import Instance
+from certify.pages.page import Claim
+from certify.pages.words import (
+    PROVED,
+    at_least,
+    at_most,
+    exact_and_decimal,
+    named_numbers,
+    standing,
+)
 
 
 def value_claim(instance: Instance, sse: Sse) -> Claim:
@@ -41,7 +41,8 @@ def bounds_claims(instance: Instance, bounds: Bounds) -> Iterator[Claim]:
     yield Claim(
         "The floor: some leader earns this much",
         sure,
-        f"The steering policy earns at least the floor in T rounds. {certifier.floor_needs(instance)}",
+        "The steering policy earns at least the floor in T rounds. "
+        + certifier.floor_needs(instance),
         _bound("Floor", bounds.floor, rounds, at_least),
         certifier.floor_reason,
     )
@@ -73,5 +74,3 @@ def bounds_claims(instance: Instance, bounds: Bounds) -> Iterator[Claim]:
         ),
         "the same two arguments as the floor and the ceiling.",
     )
-
-

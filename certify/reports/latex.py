@@ -1,16 +1,14 @@
 """Certificates as a booktabs table, one row each."""
 
-from certify.followers.certifier import certifier_of
-from certify.pages.latex import latex_number, latex_text
 import re
 from collections.abc import Sequence
-from fractions import Fraction
 
-from certify.kernel.ucb.settings import ucb_of
+from certify.followers.certifier import certifier_of
 from certify.kernel.values import Certificate
 from certify.model.instance import Instance
-from certify.model.numbers import decimal_text, exact_text, root_text
-from certify.pages.words import at_least, at_most, printable, short
+from certify.model.numbers import decimal_text, exact_text
+from certify.pages.latex import latex_number, latex_text
+from certify.pages.words import at_least, at_most
 
 _NONE = "--"
 _ATTACK = ("Instance", "Target", r"$\tau$", r"$\Delta$", "Margin", "Appendix D", "Beats $TV$")
@@ -40,7 +38,9 @@ def _bounds_row(certificate: Certificate, heading: str) -> list[str]:
     instance, sse, bounds = certificate.instance, certificate.sse, certificate.bounds
     follower = instance.follower
     setting = [
-        latex_text(follower.description) if follower and heading == "Follower" else _setting(instance)[1],
+        latex_text(follower.description)
+        if follower and heading == "Follower"
+        else _setting(instance)[1],
         _count(instance.horizon) if instance.horizon else _NONE,
         latex_number(decimal_text(sse.value)) if sse else _NONE,
     ]
@@ -86,14 +86,20 @@ def latex_table(named: Sequence[tuple[str, Certificate]]) -> str:
         "the horizon. Neither ``rejected'' nor ``no gain'' means that the follower is unharmed."
     )
     if risks:
-        caption += rf" $^\dagger$With probability at least {latex_number(at_least(1 - max(risks), 20))}."
+        caption += (
+            rf" $^\dagger$With probability at least {latex_number(at_least(1 - max(risks), 20))}."
+        )
     lines = [
         r"% Written by certify. Needs \usepackage{booktabs}.",
         r"\begin{table*}",
         r"\centering\footnotesize\setlength{\tabcolsep}{4pt}",
         rf"\caption{{{caption}}}",
         r"\medskip",
-        *_tabular("lrrrrrrl", ("Instance", heading, *_BOUNDS), [[name, *_bounds_row(c, heading)] for name, c in rows]),
+        *_tabular(
+            "lrrrrrrl",
+            ("Instance", heading, *_BOUNDS),
+            [[name, *_bounds_row(c, heading)] for name, c in rows],
+        ),
         r"\par\medskip",
         *_tabular("llrrrll", _ATTACK, [[name, *_attack_row(c)] for name, c in rows]),
         r"\end{table*}",

@@ -1,21 +1,26 @@
 """The page of a game's certificate: the answer first, then what it rests on."""
 
-from certify.followers.certifier import Plots, certifier_of
-from certify.reports.words import attack_of, bounds_verdict_words, certainty_words, follower_sentence, gain_sentence
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from certify.followers.certifier import Plots, certifier_of
 from certify.formats.certificate import certificate_to_data, json_text
 from certify.kernel.gain import gain_range
-from certify.kernel.ucb.settings import ucb_of
 from certify.kernel.values import Certificate
 from certify.model.instance import Instance
 from certify.model.numbers import decimal_text
 from certify.pages import words
-from certify.pages.page import Block, Bullets, Page, Paragraph, Plot, Section, Tile, Tone
+from certify.pages.page import Block, Bullets, Page, Paragraph, Section, Tile, Tone
 from certify.pages.words import at_least, at_most, short
 from certify.reports.claims import bounds_claims, value_claim
 from certify.reports.game import game_blocks, mixture_blocks, policy_blocks
+from certify.reports.words import (
+    attack_of,
+    bounds_verdict_words,
+    certainty_words,
+    follower_sentence,
+    gain_sentence,
+)
 
 _EXPLOITABLE = (
     "This learner can be exploited: a leader can earn more from it than honest commitment is worth."
@@ -135,7 +140,10 @@ def game_page(
         any_leader += policy_blocks(instance, bounds)
     attack = attack_of(certificate)
     claims = [value_claim(instance, certificate.sse)] if certificate.sse else []
-    claims += [*(attack.claims if attack else ()), *(bounds_claims(instance, bounds) if bounds else ())]
+    claims += [
+        *(attack.claims if attack else ()),
+        *(bounds_claims(instance, bounds) if bounds else ()),
+    ]
     source = (
         'Appendix D and the numbered statements are in the paper "Optimism as a Vulnerability". '
         "The floor, the ceiling and the limit are certify's own. The command certify prove lists "

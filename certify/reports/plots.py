@@ -31,7 +31,9 @@ def _marks(axes: Axes, title: str, marks: Sequence[tuple[str, Fraction, str, str
     axes.grid(axis="y", visible=False)
 
 
-def _bounds_plot(rounds: int, sse: Sse, bounds: Bounds, limit: Fraction | None, standing: str) -> Plot:
+def _bounds_plot(
+    rounds: int, sse: Sse, bounds: Bounds, limit: Fraction | None, standing: str
+) -> Plot:
     steered = bounds.follower_under_policy
     leader = [
         ("V, commitment", sse.value, BLUE, ROUND_HALF_EVEN),

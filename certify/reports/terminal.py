@@ -1,7 +1,5 @@
 """A certificate on the terminal: the answer first, then what it rests on."""
 
-from certify.followers.certifier import Plots, certifier_of
-from certify.reports.words import attack_of, bounds_verdict_words, certainty_words, follower_sentence, gain_sentence
 from collections.abc import Iterable, Iterator, Sequence
 
 from rich.console import Console
@@ -9,8 +7,8 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from certify.kernel.game.values import Sse
-from certify.kernel.game.values import Bounds
+from certify.followers.certifier import certifier_of
+from certify.kernel.game.values import Bounds, Sse
 from certify.kernel.values import Certificate
 from certify.model.instance import Instance
 from certify.model.numbers import decimal_text
@@ -20,8 +18,13 @@ from certify.pages.words import (
     at_most,
     exact_and_decimal,
     mixture_words,
-    rounds_words,
-    short,
+)
+from certify.reports.words import (
+    attack_of,
+    bounds_verdict_words,
+    certainty_words,
+    follower_sentence,
+    gain_sentence,
 )
 
 Row = tuple[str, str]

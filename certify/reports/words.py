@@ -1,21 +1,12 @@
 """The bounds on any leader, in sentences for the terminal and the page alike."""
 
 from certify.followers.certifier import AttackWords, certifier_of
-import unicodedata
-from collections.abc import Sequence
-from decimal import ROUND_CEILING, ROUND_FLOOR
-from fractions import Fraction
-
 from certify.kernel.gain import gain_range
-from certify.kernel.game.values import Bounds, Sse
-from certify.kernel.ucb.settings import ucb_of
-from certify.kernel.ucb.values import Quantities
+from certify.kernel.game.values import Bounds
 from certify.kernel.values import Certificate
-from certify.model.game import Mixture
-from certify.model.instance import AttackKeys, Instance
-from certify.model.numbers import decimal_text, exact_text
+from certify.model.instance import Instance
+from certify.model.numbers import decimal_text
 from certify.model.numbers import short as short
-
 from certify.pages.words import at_least, at_most
 
 
@@ -54,8 +45,6 @@ def follower_sentence(instance: Instance, bounds: Bounds) -> str:
         f"under steering, and at least {at_least(bounds.follower_at_least / rounds, 4)} against "
         "any leader."
     )
-
-
 
 
 def attack_of(certificate: Certificate) -> AttackWords | None:

@@ -29,23 +29,31 @@ def _latex_root(square: Fraction) -> str:
 
 class UcbCertifier(Certifier):
     policy_cue = "Coming action"
-    floor_reason = ("a cap on the plays of each poorly paid action, whose index soon stays below the others'.")
-    ceiling_reason = ("what an action must have been paid by its last play, for its index to be on top then.")
+    floor_reason = (
+        "a cap on the plays of each poorly paid action, whose index soon stays below the others'."
+    )
+    ceiling_reason = (
+        "what an action must have been paid by its last play, for its index to be on top then."
+    )
 
     def find_bounds(self, instance: Instance, sse: Sse, progress: Progress) -> Bounds:
         return find_bounds(FloatInstance(instance), sse, progress)
 
     def rule(self, instance: Instance) -> str:
         clock = "ln t" if ucb_of(instance).clock == "round" else "ln(t − 1)"
-        start = "starts from its past" if instance.history else "first plays each action once, in order"
+        start = (
+            "starts from its past" if instance.history else "first plays each action once, in order"
+        )
         return (
-            f"The follower {start}. From then on it plays the largest mean + c·√({clock} / N), where N "
-            "counts its plays of that action. Ties go to the lowest action. Nothing here speaks of "
-            "any other learner."
+            f"The follower {start}. From then on it plays the largest mean + c·√({clock} / N), "
+            "where N counts its plays of that action. Ties go to the lowest action. Nothing here "
+            "speaks of any other learner."
         )
 
     def floor_needs(self, instance: Instance) -> str:
-        return "Steering assumes a leader who sees the follower's statistics and knows its tie rule."
+        return (
+            "Steering assumes a leader who sees the follower's statistics and knows its tie rule."
+        )
 
     def caveats(self, certificate: Certificate) -> Iterable[str]:
         return caveats(certificate)

@@ -129,7 +129,7 @@ def certificate_module(certificate: Certificate) -> str:
         values["exploits"] = is_exploit(instance, sse.value, attack.target, attack.exploit)
     if attack and certificate.lock_in:
         values |= _lock_in(instance, sse, attack, certificate.lock_in)
-    if certificate.bounds:
+    if isinstance(certificate.bounds, UcbBounds):
         values |= _bounds(instance, certificate.bounds)
     return _TEMPLATES.get_template("coq_certificate.v.j2").render(values)
 

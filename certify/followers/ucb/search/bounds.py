@@ -10,8 +10,8 @@ from certify.followers.ucb.search.level import Hulls, warm_ups
 from certify.followers.ucb.search.limit import find_limit
 from certify.games.rounding import power_below, rounded_down
 from certify.games.scaled import unit_of
+from certify.kernel.game.bounds import bounds_verdict, follower_under_commitment
 from certify.kernel.game.values import Span, Sse
-from certify.kernel.ucb.bounds import bounds_verdict, follower_under_commitment
 from certify.kernel.ucb.ceiling import ceiling_total
 from certify.kernel.ucb.floor import policy_totals
 from certify.kernel.ucb.guarantee import guaranteed_total

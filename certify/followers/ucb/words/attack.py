@@ -3,7 +3,12 @@
 from collections.abc import Iterator
 
 from certify.followers.certifier import AttackWords
-from certify.followers.ucb.words.claims import claims, no_lock_in_words, obstacle_words, verdict_words
+from certify.followers.ucb.words.claims import (
+    claims,
+    no_lock_in_words,
+    obstacle_words,
+    verdict_words,
+)
 from certify.followers.ucb.words.verdict import horizon_sentence, obstacle_sentences
 from certify.kernel.values import Certificate
 from certify.model.numbers import decimal_text

@@ -1,18 +1,24 @@
 """Each claim about the honeypot attack, with its exact numbers and the theorem behind it."""
 
-from certify.followers.ucb.words.verdict import horizon_sentence, obstacle_sentences, verdict_sentence
-from certify.pages.words import PROVED, named_numbers, standing
-from collections.abc import Callable, Iterator
-from fractions import Fraction
+from collections.abc import Iterator
 
-from certify.kernel.game.values import Sse
+from certify.followers.ucb.words.verdict import (
+    horizon_sentence,
+    obstacle_sentences,
+    verdict_sentence,
+)
 from certify.kernel.ucb.settings import ucb_of
-from certify.kernel.ucb.values import Attack, LockIn, Quantities, UcbBounds
+from certify.kernel.ucb.values import Attack, LockIn, Quantities
 from certify.kernel.values import Certificate
 from certify.model.instance import Instance
 from certify.pages import words
 from certify.pages.page import Claim
-from certify.pages.words import at_least, at_most, exact_and_decimal, short
+from certify.pages.words import (
+    PROVED,
+    named_numbers,
+    short,
+    standing,
+)
 
 _MOST_OBSTACLES = 8
 
@@ -134,7 +140,9 @@ def claims(certificate: Certificate) -> Iterator[Claim]:
             "The attack over the whole horizon",
             standing(instance),
             horizon_sentence(certificate) or "",
-            named_numbers(("Its total in T rounds, at least", certificate.whole_horizon.total_at_least)),
+            named_numbers(
+                ("Its total in T rounds, at least", certificate.whole_horizon.total_at_least)
+            ),
             "Theorem 6.1, corrected. As printed it counts V for each round after the escape, but "
             "a UCB follower need not best-respond, so this counts the worst response.",
         )
@@ -143,6 +151,8 @@ def claims(certificate: Certificate) -> Iterator[Claim]:
             "With less noise",
             standing(instance),
             f"At σ = {short(survives.sigma)} the same attack passes Appendix D.",
-            named_numbers(("Δ, at least", survives.lock_in.rounds), ("The margin", survives.margin)),
+            named_numbers(
+                ("Δ, at least", survives.lock_in.rounds), ("The margin", survives.margin)
+            ),
             "Theorems B.1 and B.2.",
         )

@@ -1,6 +1,5 @@
 """The work behind a report's plots. None of it changes the certificate."""
 
-from certify.pages.plots import FLOAT_RANGE, fits_floats
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
@@ -10,7 +9,6 @@ import numpy as np
 from certify.followers.choice import Choice
 from certify.followers.ucb.search.float_instance import FloatInstance
 from certify.followers.ucb.search.lock_in import find_lock_in
-from certify.pages.words import standing
 from certify.followers.ucb.words.index_plot import index_plot
 from certify.followers.ucb.words.plots import (
     Curve,
@@ -35,6 +33,8 @@ from certify.model.instance import AttackKeys, Instance
 from certify.model.numbers import decimal_text, to_decimal
 from certify.model.progress import Progress
 from certify.pages.page import Paragraph, Plot
+from certify.pages.plots import FLOAT_RANGE, fits_floats
+from certify.pages.words import standing
 
 _CURVE_POINTS = 400
 

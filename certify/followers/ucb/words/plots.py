@@ -2,17 +2,14 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN
 from fractions import Fraction
 from itertools import accumulate
 
 from matplotlib.axes import Axes
 
-from certify.formats.csv_rows import Cell
 from certify.kernel.game.values import Sse
-from certify.kernel.ucb.values import Attack, UcbBounds
+from certify.kernel.ucb.values import Attack
 from certify.kernel.values import Certificate
-from certify.model.numbers import decimal_text
 from certify.pages.page import Plot
 from certify.pages.plots import BLUE, GREEN, GREY, INK, RED, drawing, round_ticks
 
