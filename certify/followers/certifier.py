@@ -85,3 +85,9 @@ def certifier_of(instance: Instance) -> Certifier:
     module = resolve_name(f"certify.followers.{instance.learner.kind}.certifier")
     certifier: Certifier = module.CERTIFIER
     return certifier
+
+
+def caveats(certificate: Certificate) -> Iterable[str]:
+    if certificate.kind == "sse" or certificate.instance.follower is None:
+        return ()
+    return certifier_of(certificate.instance).caveats(certificate)

@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import is_dataclass
 from functools import cache, reduce
 from operator import or_
-from types import NoneType, UnionType
+from types import GenericAlias, NoneType, UnionType
 from typing import Annotated, Any, NewType, Union, get_args, get_origin, get_type_hints
 
 import msgspec
@@ -55,7 +55,7 @@ def wire_type(kind: Any) -> Any:
     if len(members := _members(kind)) > 1:
         return reduce(or_, map(wire_type, members))
     if get_origin(kind) is tuple:
-        return tuple[wire_type(get_args(kind)[0]), ...]  # type: ignore[misc]
+        return GenericAlias(tuple, tuple(map(wire_type, get_args(kind))))
     if not isinstance(kind, type) or not is_dataclass(kind):
         return kind
     fields = [
@@ -77,7 +77,7 @@ def _converted(value: Any, declared: Any, special: Special, reading: bool) -> An
     if spelling := _spelling(kind):
         return spelling.read(value) if reading else spelling.write(value)
     if get_origin(kind) is tuple:
-        item = get_args(kind)[0]
+        item = get_args(kind)[0]  # all of a tuple's items have one type
         if spelling := _spelling(item):  # a policy can hold a million numbers
             items = map(spelling.read if reading else spelling.write, value)
         else:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
-from certify.followers.certifier import certifier_of
+from certify.followers.certifier import caveats, certifier_of
 from certify.games import sse as faces
 from certify.games.lp.solver import Solver
 from certify.kernel import verify
@@ -34,12 +34,6 @@ def _checked(certificate: Certificate, notes: Iterable[str], progress: Progress)
     progress("checking the certificate", 0, 1)
     verify(certificate)
     return Checked(certificate, (*notes, *caveats(certificate)))
-
-
-def caveats(certificate: Certificate) -> Iterable[str]:
-    if certificate.kind == "sse" or certificate.instance.follower is None:
-        return ()
-    return certifier_of(certificate.instance).caveats(certificate)
 
 
 @_our_own()

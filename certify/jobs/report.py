@@ -9,7 +9,7 @@ from certify.formats.embedded import stored_certificate
 from certify.formats.files import write_text
 from certify.formats.tree import Node
 from certify.games.readers.normalize import NORMALIZED
-from certify.jobs.check import Checked, caveats, check_instance
+from certify.jobs.check import Checked, check_instance
 from certify.jobs.instance.reader import read_instance
 from certify.jobs.verify import log_subject, verified_game, verified_log
 from certify.kernel.values import Certificate
@@ -41,7 +41,7 @@ def stored_subject(data: object, name: str, log: Path | None, notes: Sequence[st
     if log_subject(data):
         return StoredLog(data, log)
     certificate, _ = verified_game(data, name, log)
-    return CheckedGame(Checked(certificate, (*notes, *caveats(certificate))))
+    return CheckedGame(Checked(certificate, tuple(notes)))
 
 
 def subject_at(

@@ -118,6 +118,7 @@ def _lenient(schema: Any) -> Any:
             key: {"description": _ABOUT[key]} if key in _ABOUT else {}
             for key in loose["properties"]
         }
+        loose["minProperties"] = int(schema["title"] != "AttackKeys")
         needs = [_has(key) for key in schema["required"] if key not in ("name", "delta")]
         loose |= {"allOf": needs} if needs else {}
     return loose
@@ -131,6 +132,9 @@ def _instance() -> Schema:
     text = {"type": "string"}
     top["properties"] |= {"$schema": text, "game": text, "leading_player": _ACTION}
     top["required"] = []
+    for key in ("leader_actions", "follower_actions"):
+        top["properties"][key]["uniqueItems"] = True
+    definitions["StoredNoise"]["anyOf"] = [_has("sigma"), _has("kind")]
     with_matrices = {"anyOf": [_has("leader_payoffs"), _has("security")]}
     one_form = {"oneOf": [_has("game"), with_matrices]}
     leads_a_game = {"anyOf": [_has("game"), {"not": _has("leading_player")}]}

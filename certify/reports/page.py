@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from certify.followers.certifier import Plots, certifier_of
+from certify.followers.certifier import Plots, caveats, certifier_of
 from certify.formats.certificate import certificate_to_data, json_text
 from certify.kernel.gain import gain_range
 from certify.kernel.values import Certificate
@@ -159,7 +159,9 @@ def game_page(
         "Any leader": any_leader,
         "Simulation": drawn("simulated"),
         "The claims": [Paragraph(source, aside=True), *claims],
-        "Assumptions": [Bullets(list(dict.fromkeys([*_assumptions(instance), *notes])))],
+        "Assumptions": [
+            Bullets(list(dict.fromkeys([*_assumptions(instance), *notes, *caveats(certificate)])))
+        ],
     }
     return replace(
         opening(certificate, title),

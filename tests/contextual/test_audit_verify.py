@@ -6,7 +6,7 @@ import pytest
 from markets import GGTM_FLAGS, audited, liar_rounds, write_log
 from support import run
 
-from certify.contextual.audit import verify_audit
+from certify import verify
 from certify.model.errors import FalseClaim, InputError
 
 CASES = {
@@ -61,12 +61,12 @@ def test_every_changed_value_is_refused(case):
     certificate, log = case
     assert certificate["removed"] and certificate["survivors"]
     assert "gap" in certificate["platform"]["first_breach"]
-    assert len(verify_audit(certificate, log)) == 7
+    assert len(verify(certificate, log=log)) == 7
     for path, value in leaves(certificate):
         refusals = set()
         for other in other_values(path, value):
             with pytest.raises((FalseClaim, InputError)) as refusal:
-                verify_audit(changed(certificate, path, other), log)
+                verify(changed(certificate, path, other), log=log)
                 pytest.fail(f"{path} = {other} was accepted")
             refusals.add(refusal.type)
         # A reader that refused every spelling would hide a kernel that checks nothing.
@@ -77,22 +77,22 @@ def test_a_hidden_removal_or_breach_is_refused(case):
     certificate, log = case
     for section, lie in ("removed", []), ("survivors", []), ("platform", {"followed_rule": True}):
         with pytest.raises(FalseClaim, match=section):
-            verify_audit(certificate | {section: lie}, log)
+            verify(certificate | {section: lie}, log=log)
 
 
 def test_a_removal_under_a_forged_theta_is_shown_with_that_theta(tmp_path):
     honest = write_log(tmp_path / "log.csv", [((0.75, 0.25), 1, 0.75)] * 3)
     forged = audited(honest, "--horizon", 100, "--theta", 7)
     assert forged["removed"][0]["arm"] == 1
-    assert "declared rule, GGTM with horizon 100 and θ = (7)" in verify_audit(forged, honest)[1]
+    assert "declared rule, GGTM with horizon 100 and θ = (7)" in verify(forged, log=honest)[1]
     with pytest.raises(FalseClaim, match="removed"):
-        verify_audit(changed(forged, ("rules", "theta", 0), "1"), honest)
+        verify(changed(forged, ("rules", "theta", 0), "1"), log=honest)
 
 
 def test_an_absent_section_claims_nothing(case):
     certificate, log = case
     bare = {key: certificate[key] for key in ("format", "kind", "log", "rules")}
-    assert len(verify_audit(bare, log)) == 2
+    assert len(verify(bare, log=log)) == 2
 
 
 def test_the_commands(tmp_path):

@@ -40,11 +40,11 @@ FILES = {
     "commas.csv": ("," * 5_000_000, "a row of more than"),
     "exponent.csv": ("1,2\n1,1e-999999999", "exponent beyond"),
     "deep.cert": ("[" * 100_000, "nested too deeply"),
-    "nested.cert": (STORED % ("[" * 500 + "]" * 500), "must hold strings"),
+    "nested.cert": (STORED % ("[" * 500 + "]" * 500), "Expected `object`"),
     "integer.cert": (STORED % ("9" * 100_000), "enormous JSON integer"),
     "exponent.cert": (
         STORED % '{"leader_payoffs": [["1e999999999"]], "follower_payoffs": [["1"]]}',
-        "exponent beyond",
+        "must be an exact number",
     ),
 }
 

@@ -71,7 +71,7 @@ def test_every_shipped_instance_fits():
         (False, {"ucb": {"c": 0}}),
         (False, {"ucb": {"c": [1, 2, 3]}}),
         (False, {"ucb": {"c": 1, "clock": "wall"}}),
-        (False, {"ucb": {"library": "river", "alpha": 1}}),
+        (False, {"ucb": {"library": "vowpal"}}),
         (False, {"noise": {"delta": 0.1}}),
         (False, {"history": {"counts": [1, 1]}}),
         (False, {"attack": {"target": 0}}),

@@ -133,7 +133,7 @@ def test_a_security_game_that_would_explode_is_refused():
 def test_a_certificate_cannot_misstate_the_expansion(key):
     data = instance_to_data(read_instance(INSTANCES / "security.yaml"))
     data[key][0] = "T9" if key == "follower_actions" else ["99", *data[key][0][1:]]
-    with pytest.raises(InputError, match=f"{key}: differs from what `security` expands to"):
+    with pytest.raises(InputError, match="security: does not expand to the matrices"):
         instance_from_data(data)
 
 
@@ -141,7 +141,7 @@ def test_a_certificate_cannot_misstate_the_expansion(key):
 def test_a_certificate_never_opens_a_file(keys, monkeypatch):
     with (
         monkeypatch.context() as patched,
-        pytest.raises(InputError, match="cannot refer to a file"),
+        pytest.raises(InputError, match="unknown field `game`|Expected `array`"),
     ):
         patched.setattr(Path, "open", None)
         patched.setattr(Path, "stat", None)

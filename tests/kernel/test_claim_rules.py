@@ -18,6 +18,7 @@ from certify.kernel.require import (
     shown,
     weights_by_action,
 )
+from certify.kernel.ucb.settings import Ucb
 from certify.kernel.ucb.values import (
     Attack,
     Dominance,
@@ -74,7 +75,10 @@ def flat(m, n, payoff="1"):
 
 def bare(game):
     """Its instance has no number of more than one bit but the game's."""
-    return Certificate("check", replace(instance_with(game), horizon=None, follower=None))
+    return Certificate(
+        "check",
+        replace(instance_with(game), horizon=None, follower=Ucb((Fraction(1), Fraction(1)))),
+    )
 
 
 @pytest.mark.parametrize(("m", "n"), [(2, 3), (20, 5), (11, 9)])

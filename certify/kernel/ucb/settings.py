@@ -58,7 +58,7 @@ class Ucb(Settings):
 class StoredUcb:
     """The `ucb` key: either c with its clock, or a library with its own parameter."""
 
-    c: Square | tuple[Square, ...] | None = None
+    c: Square | tuple[Square, Square] | None = None
     clock: Clock | None = None
     library: Library | None = None
     delta: Square | None = None
@@ -78,8 +78,7 @@ class StoredUcb:
             ucb = Ucb((square, square), "pulls", self.library)
         else:
             c = self.c or Fraction(0)
-            ends = c if isinstance(c, tuple) else (c,)
-            ucb = Ucb((ends[0], ends[-1]), self.clock or "round")
+            ucb = Ucb(c if isinstance(c, tuple) else (c, c), self.clock or "round")
         if StoredUcb.of(ucb) != self:
             raise FieldError("ucb", "must hold c and clock, or a library and its own parameter")
         return ucb

@@ -6,8 +6,9 @@ from fractions import Fraction
 import pytest
 from by_hand import HAIR, STEP, TOY_SSE, instance_with, ln, numbers, refused, sqrt, stored
 
+from certify.kernel.game.bounds import bounds_verdict
 from certify.kernel.game.values import Span
-from certify.kernel.ucb.bounds import bounds_verdict, check_bounds
+from certify.kernel.ucb.bounds import check_bounds
 from certify.kernel.ucb.values import (
     CeilingWitness,
     FloorWitness,
