@@ -17,7 +17,8 @@ import atheris
 with atheris.instrument_imports(include=["certify"], enable_loader_override=False):
     from certify import verify as verify_file
     from certify.contextual.log import open_log
-    from certify.formats.stored_instance import instance_from_data, instance_to_data
+    from certify.formats.decoder.instance import instance_from_data
+    from certify.formats.stored_instance import instance_to_data
     from certify.games.readers.csv_matrix import read_matrix
     from certify.games.readers.nfg import read_nfg
     from certify.jobs.instance.reader import read_instance

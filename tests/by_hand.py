@@ -13,7 +13,7 @@ from pathlib import Path
 import mpmath
 import pytest
 
-from certify.formats.certificate import certificate_from_data
+from certify.formats.decoder.certificate import certificate_from_data
 from certify.kernel.game.values import FaceWitness, Sse, Weighted
 from certify.kernel.ucb.settings import Ucb, ucb_of
 from certify.model.errors import FalseClaim

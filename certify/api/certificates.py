@@ -19,7 +19,7 @@ from certify.api.inputs import (
 )
 from certify.api.results import Audit, Certificate, Result
 from certify.api.verification import CertificateLike, data_of, log_of
-from certify.formats.embedded import stored_certificate
+from certify.formats.certificate import stored_certificate
 from certify.games.readers.normalize import NORMALIZED
 from certify.model.errors import FalseClaim, InputError
 

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any, TypeVar, get_args, get_origin
 
 from certify.api.inputs import FilePath, Number, node_of, path_of
 from certify.formats.certificate import certificate_to_data, json_text
-from certify.formats.codec import field_types, kind_of
 from certify.formats.csv_rows import csv_text
+from certify.formats.decoder.shapes import field_types, kind_of
 from certify.formats.files import write_text
 from certify.kernel.gain import gain_range, gain_within
 from certify.model.game import Action

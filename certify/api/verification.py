@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from certify.api.paths import FilePath, optional_path, path_of
-from certify.formats.embedded import read_stored
+from certify.formats.decoder.stored import read_stored
 from certify.jobs.verify import verify_data
 
 

@@ -24,7 +24,7 @@ def verify(
     json: Json = False,
 ) -> None:
     """Is every claim in this certificate true? Lists what it proved."""
-    from certify.formats.embedded import read_stored
+    from certify.formats.decoder.stored import read_stored
     from certify.jobs.verify import verify_data
 
     stored = read_stored(certificate)

@@ -11,8 +11,10 @@ from fractions import Fraction
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
+from certify.followers.table import follower_named
 from certify.kernel.game.values import Bounds, Sse
 from certify.kernel.values import Certificate
+from certify.model.errors import InputError
 from certify.model.instance import Instance
 from certify.model.progress import Progress
 from certify.pages.page import Block, Claim, Paragraph, Plot, Tile
@@ -82,8 +84,13 @@ class Certifier:
 
 
 def certifier_of(instance: Instance) -> Certifier:
-    module = resolve_name(f"certify.followers.{instance.learner.kind}.certifier")
-    certifier: Certifier = module.CERTIFIER
+    kind = instance.learner.kind
+    if (module := follower_named(kind).certifier) is None:
+        raise InputError(
+            f"follower: nothing can be proved about {kind}; to attack it in simulation, run: "
+            f"certify simulate INSTANCE --follower {kind} --leader searched"
+        )
+    certifier: Certifier = resolve_name(module).CERTIFIER
     return certifier
 
 

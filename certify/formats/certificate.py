@@ -1,22 +1,19 @@
-"""Certificates as JSON: equal bytes for equal input, and nothing read that is not understood."""
+"""Write certificates as JSON, with equal bytes for equal input, and tell one from an instance."""
 
 import json
-import re
-from dataclasses import replace
-from typing import Any, TypeVar
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
 
-from certify.formats.codec import decode, encode
-from certify.formats.stored_instance import instance_from_data, instance_to_data
-from certify.kernel.followers import checks_of
+from certify.formats.decoder.certificate import FORMAT, parse_json
+from certify.formats.decoder.stored import is_report, read_stored
+from certify.formats.encoder import encode
+from certify.formats.files import read_text
+from certify.formats.stored_instance import instance_to_data
 from certify.kernel.game.values import Bounds
-from certify.kernel.values import Certificate
 from certify.model import limits
 from certify.model.errors import InputError
 from certify.model.instance import Instance
-
-FORMAT = 1
-Shape = TypeVar("Shape")
-_LONG_DIGITS = re.compile("(?<![0-9])[0-9]{1000,}")
 
 
 def json_text(data: object, indent: str = "") -> str:
@@ -30,44 +27,6 @@ def json_text(data: object, indent: str = "") -> str:
     return json.dumps(data, allow_nan=False)
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    data: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in data:
-            raise InputError(f"the key {key[:40]!r} is repeated")
-        data[key] = value
-    return data
-
-
-def parse_json(text: str) -> object:
-    if sum(map(text.count, ",[{")) > limits.CERTIFICATE_VALUES:
-        raise InputError(f"holds more than {limits.CERTIFICATE_VALUES:,} values")
-    # Reading a number takes time quadratic in its digits.
-    if sum(len(run) ** 2 for run in _LONG_DIGITS.findall(text)) > limits.READING_WORK:
-        raise InputError("holds more digits in long numbers than the limit allows")
-    try:
-        return json.loads(text, object_pairs_hook=_without_repeats)
-    except json.JSONDecodeError as error:
-        raise InputError(
-            f"line {error.lineno}: is not JSON: {error.msg}; `--json` prints a certificate"
-        ) from None
-    except RecursionError:
-        raise InputError("is nested too deeply to be a certificate") from None
-    except InputError:
-        raise
-    except ValueError:
-        raise InputError("holds an enormous JSON integer; exact numbers are strings") from None
-
-
-def _body(data: object) -> dict[str, Any]:
-    """The keys of any kind of certificate, once its `format` is known to be ours."""
-    if not isinstance(data, dict) or "format" not in data:
-        raise InputError("is not a certificate: it has no `format`; `--json` prints one")
-    if type(data["format"]) is not int or data["format"] != FORMAT:
-        raise InputError(f"format: this release reads format {FORMAT}; upgrade certify for others")
-    return {key: value for key, value in data.items() if key != "format"}
-
-
 def certificate_to_data(certificate: object) -> dict[str, Any]:
     """Of any kind of certificate."""
     body = encode(certificate, {Instance: instance_to_data, Bounds: encode})
@@ -76,17 +35,11 @@ def certificate_to_data(certificate: object) -> dict[str, Any]:
     return {"format": FORMAT} | {key: body[key] for key in vars(certificate) if key in body}
 
 
-def log_certificate_from_data(data: object, shape: type[Shape]) -> Shape:
-    certificate: Shape = decode(_body(data), shape)
-    return certificate
-
-
-def certificate_from_data(data: object) -> Certificate:
-    """Of `check` or `sse`. The instance's follower decides which shape the bounds have."""
-    read: Certificate = decode(
-        _body(data), Certificate, special={Instance: instance_from_data, Bounds: dict}
-    )
-    if read.bounds is None:
-        return read
-    shape = checks_of(read.instance.learner.kind).bounds
-    return replace(read, bounds=decode(read.bounds, shape, "bounds"))
+def stored_certificate(path: Path) -> object | None:
+    """Its JSON value, or None for a file that is not meant as a certificate."""
+    if is_report(path):
+        return read_stored(path).data
+    with suppress(InputError):  # the reader of instances says what is wrong with the file
+        data = parse_json(read_text(path, limits.CERTIFICATE_BYTES) if path.is_file() else "")
+        return data if isinstance(data, dict) and "format" in data else None
+    return None

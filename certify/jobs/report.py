@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from shlex import quote
 
-from certify.formats.embedded import stored_certificate
+from certify.formats.certificate import stored_certificate
 from certify.formats.files import write_text
 from certify.formats.tree import Node
 from certify.games.readers.normalize import NORMALIZED

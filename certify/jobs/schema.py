@@ -10,12 +10,14 @@ from typing import Any
 
 import msgspec
 
-from certify.formats.certificate import FORMAT
-from certify.formats.codec import wire_type
-from certify.formats.stored_instance import StoredInstance
+from certify.followers.table import KINDS, parameters_of
+from certify.formats.decoder.certificate import FORMAT
+from certify.formats.decoder.instance import StoredInstance
+from certify.formats.decoder.shapes import wire_type
 from certify.jobs.verify import OF_LOGS
 from certify.kernel.followers import FOLLOWERS, checks_of
 from certify.kernel.values import Certificate
+from certify.model.security import Security
 
 Schema = dict[str, Any]
 SCHEMAS = ("instance", "certificate")
@@ -73,10 +75,22 @@ def _swapped(schema: Any, by_title: dict[str, Schema]) -> Any:
 
 def _with_instance(*kinds: type) -> tuple[Schema, list[Schema], Schema]:
     """The stored instance's reference, those of `kinds`, and the definitions of all."""
-    shorthands = {kind: shape for kind in FOLLOWERS if (shape := checks_of(kind).shorthand)}
-    (instance, *others), definitions = _components(StoredInstance, *shorthands.values(), *kinds)
-    _definition(instance, definitions)["properties"] |= zip(shorthands, others, strict=False)
-    return instance, others[len(shorthands) :], definitions
+    plain = {kind: checks_of(kind).shorthand or checks_of(kind).settings for kind in FOLLOWERS}
+    (instance, security, *others), definitions = _components(
+        StoredInstance, Security, *plain.values(), *kinds
+    )
+    settings, keys = dict(zip(plain, others, strict=False)), _definition(instance, definitions)
+    keys["properties"] |= {"security": {"anyOf": [security, {"type": "null"}]}}
+    keys["properties"] |= {kind: settings[kind] for kind in plain if checks_of(kind).shorthand}
+    simulated = {"properties": {"kind": {"type": "string", "not": {"enum": list(plain)}}}}
+    followers = [{"type": "object", "required": ["kind"]} | simulated]
+    for kind, reference in settings.items():
+        shape = _definition(reference, definitions)
+        named = {"kind": {"enum": [kind]}} | shape["properties"]
+        followers.append(shape | {"properties": named, "required": ["kind", *shape["required"]]})
+    definitions["Follower"] = {"anyOf": followers}
+    definitions = _swapped(definitions, {"Settings": {"$ref": "#/$defs/Follower"}})
+    return instance, others[len(plain) :], definitions
 
 
 def _certificate() -> Schema:
@@ -118,7 +132,7 @@ def _lenient(schema: Any) -> Any:
             key: {"description": _ABOUT[key]} if key in _ABOUT else {}
             for key in loose["properties"]
         }
-        loose["minProperties"] = int(schema["title"] != "AttackKeys")
+        loose["minProperties"] = int(schema.get("title") != "AttackKeys")
         needs = [_has(key) for key in schema["required"] if key not in ("name", "delta")]
         loose |= {"allOf": needs} if needs else {}
     return loose
@@ -134,6 +148,14 @@ def _instance() -> Schema:
     top["required"] = []
     for key in ("leader_actions", "follower_actions"):
         top["properties"][key]["uniqueItems"] = True
+    keys = {"kind": {"enum": list(KINDS)}} | {
+        name: {"description": parameter.help} for name, parameter in parameters_of(*KINDS).items()
+    }
+    definitions["Follower"] = {
+        "type": ["object", "string"],
+        "properties": keys,
+        "required": ["kind"],
+    }
     definitions["StoredNoise"]["anyOf"] = [_has("sigma"), _has("kind")]
     with_matrices = {"anyOf": [_has("leader_payoffs"), _has("security")]}
     one_form = {"oneOf": [_has("game"), with_matrices]}

@@ -4,7 +4,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
-from certify.formats.certificate import certificate_from_data, log_certificate_from_data
+from certify.formats.decoder.certificate import certificate_from_data, log_certificate_from_data
 from certify.kernel import verify
 from certify.kernel.values import Certificate
 from certify.model.errors import InputError

@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 from certify.model import limits
 from certify.model.errors import FieldError
 from certify.model.game import Action, Game, Mixture, is_mixture
 from certify.model.numbers import decimal_text, short
-from certify.model.security import Security
+
+if TYPE_CHECKING:
+    from certify.model.security import Security
 
 
 @dataclass(frozen=True)
@@ -87,7 +90,7 @@ class Instance:
     noise: Noise | None = None
     history: History | None = None
     attack: AttackKeys = field(default_factory=AttackKeys)
-    security: Security | None = None
+    security: "Security | None" = None
 
     def __post_init__(self) -> None:
         if self.horizon is not None and not self.opening < self.horizon <= limits.HORIZON:

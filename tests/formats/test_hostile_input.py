@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from support import instance_of, run
 
 from certify.formats import payoffs
-from certify.formats.stored_instance import instance_from_data, instance_to_data
+from certify.formats.decoder.instance import instance_from_data
+from certify.formats.stored_instance import instance_to_data
 from certify.model.game import Matrix
 
 HEAD = 'NFG 1 R "" { "a" "b" } '

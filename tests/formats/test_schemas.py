@@ -11,7 +11,7 @@ from jsonschema import Draft202012Validator
 from support import INSTANCES, ROOT, TOY_GAME, instance_of, run
 
 import certify
-from certify.formats.certificate import certificate_from_data, log_certificate_from_data
+from certify.formats.decoder.certificate import certificate_from_data, log_certificate_from_data
 from certify.jobs.schema import SCHEMAS
 from certify.kernel.markets.values import AuditCertificate
 

@@ -5,7 +5,8 @@ import json
 import pytest
 from support import ROOT, run
 
-from certify.formats.certificate import certificate_from_data, certificate_to_data
+from certify.formats.certificate import certificate_to_data
+from certify.formats.decoder.certificate import certificate_from_data
 from certify.jobs.instance.reader import read_instance
 
 STORED = ROOT / "tests" / "stored"

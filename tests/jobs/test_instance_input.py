@@ -7,8 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import INSTANCES, TOY_GAME, instance_of, run
 
+from certify.formats.decoder.instance import instance_from_data
 from certify.formats.numbers import parse_number, parse_square
-from certify.formats.stored_instance import instance_from_data, instance_to_data
+from certify.formats.stored_instance import instance_to_data
 from certify.formats.tree import Source, tree_of
 from certify.formats.yaml_tree import parse_yaml
 from certify.jobs.instance.reader import instance_from_tree, read_instance
@@ -141,7 +142,7 @@ def test_a_certificate_cannot_misstate_the_expansion(key):
 def test_a_certificate_never_opens_a_file(keys, monkeypatch):
     with (
         monkeypatch.context() as patched,
-        pytest.raises(InputError, match="unknown field `game`|Expected `array`"),
+        pytest.raises(InputError, match=r"unknown field `game`|Expected `array`"),
     ):
         patched.setattr(Path, "open", None)
         patched.setattr(Path, "stat", None)

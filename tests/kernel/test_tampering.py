@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from reference import locked_rounds, payoff, play, stackelberg_value, tau, trap
 from support import TOY_GAME, instance_of, toy
 
-from certify.formats.certificate import certificate_from_data, certificate_to_data
+from certify.formats.certificate import certificate_to_data
+from certify.formats.decoder.certificate import certificate_from_data
 from certify.jobs.check import check_instance
 from certify.kernel import verify
 from certify.kernel.ucb.settings import ucb_of

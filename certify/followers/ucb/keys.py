@@ -6,17 +6,10 @@ from typing import get_args
 
 from certify.followers.protocol import Values
 from certify.formats.tree import Node
-from certify.kernel.ucb.settings import Clock, Library, Ucb, ucb_of
+from certify.kernel.ucb.settings import LIBRARY_PARAMETERS, Clock, Ucb, ucb_of
 from certify.model import limits
 from certify.model.errors import InputError
 from certify.model.instance import Instance
-
-# Each library's bonus is its parameter times √(2·ln pulls / N). SMPyBandits' is fixed at 1.
-LIBRARY_PARAMETERS: dict[Library, str | None] = {
-    "river": "delta",
-    "mabwiser": "alpha",
-    "smpybandits": None,
-}
 
 
 def read_c(node: Node) -> tuple[Fraction, Fraction]:

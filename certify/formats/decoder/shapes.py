@@ -1,8 +1,8 @@
-"""Frozen dataclasses as JSON values and back.
+"""JSON values as frozen dataclasses.
 
 Each shape is declared once, as a dataclass. msgspec gets a twin of it whose plain values are
 spelt as in spelling.py, and gives both the strict decoder and the JSON Schema. Only a field that
-may be None may be left out, and it is left out when it is None.
+may be None may be left out.
 """
 
 import re
@@ -15,7 +15,7 @@ from typing import Annotated, Any, NewType, Union, get_args, get_origin, get_typ
 
 import msgspec
 
-from certify.formats.spelling import LABEL, SPELLINGS, Spelling
+from certify.formats.decoder.spelling import SPELLINGS
 from certify.kernel.game.values import Bounds
 from certify.model.errors import InputError
 from certify.model.instance import Instance, Settings
@@ -35,6 +35,11 @@ def _members(kind: Any) -> tuple[Any, ...]:
     return get_args(kind) if get_origin(kind) in (Union, UnionType) else (kind,)
 
 
+def plain(kind: Any) -> Any:
+    """All labels are spelt alike."""
+    return NewType if isinstance(kind, NewType) else kind
+
+
 def kind_of(value: object, declared: Any) -> Any:
     """The member of a union that a value has. Members differ in being a list, a record or plain."""
     first, *others = (member for member in _members(declared) if member is not NoneType)
@@ -42,15 +47,11 @@ def kind_of(value: object, declared: Any) -> Any:
     return next((k for k in others if (get_origin(k) is tuple, is_dataclass(k)) == form), first)
 
 
-def _spelling(kind: Any) -> Spelling | None:
-    return LABEL if isinstance(kind, NewType) else SPELLINGS.get(kind)
-
-
 @cache
 def wire_type(kind: Any) -> Any:
     if kind in _SPECIAL:
         return Annotated[dict[str, Any], msgspec.Meta(title=kind.__name__)]
-    if spelling := _spelling(kind):
+    if spelling := SPELLINGS.get(plain(kind)):
         return spelling.wire
     if len(members := _members(kind)) > 1:
         return reduce(or_, map(wire_type, members))
@@ -67,38 +68,26 @@ def wire_type(kind: Any) -> Any:
     )
 
 
-def _converted(value: Any, declared: Any, special: Special, reading: bool) -> Any:
-    """From the wire's types to ours, or from ours to JSON values."""
+def _read(value: Any, declared: Any, special: Special) -> Any:
+    kind = kind_of(value, declared)
     if value is None:
         return None
-    kind = kind_of(value, declared)
     if kind in special:
         return special[kind](value)
-    if spelling := _spelling(kind):
-        return spelling.read(value) if reading else spelling.write(value)
+    if spelling := SPELLINGS.get(plain(kind)):
+        return spelling.read(value)
     if get_origin(kind) is tuple:
         item = get_args(kind)[0]  # all of a tuple's items have one type
-        if spelling := _spelling(item):  # a policy can hold a million numbers
-            items = map(spelling.read if reading else spelling.write, value)
-        else:
-            items = map(lambda each: _converted(each, item, special, reading), value)  # noqa: C417
-        return tuple(items) if reading else list(items)
+        if spelling := SPELLINGS.get(item):  # quickly, since a policy can hold a million numbers
+            return tuple(map(spelling.read, value))
+        return tuple(_read(each, item, special) for each in value)
     if not isinstance(kind, type) or not is_dataclass(kind):
         return value
-    fields = {
-        name: _converted(getattr(value, name), field, special, reading)
-        for name, field in field_types(kind).items()
-    }
-    return kind(**fields) if reading else {k: v for k, v in fields.items() if v is not None}
+    kinds = field_types(kind).items()
+    return kind(**{name: _read(getattr(value, name), field, special) for name, field in kinds})
 
 
-def encode(value: object, special: Special | None = None) -> dict[str, Any]:
-    """`value` is a dataclass."""
-    data: dict[str, Any] = _converted(value, type(value), special or {}, reading=False)
-    return data
-
-
-def decode(data: object, kind: type, place: str = "", special: Special | None = None) -> Any:
+def decode(data: object, kind: Any, place: str = "", special: Special | None = None) -> Any:
     try:
         wire = msgspec.convert(data, wire_type(kind))
     except msgspec.ValidationError as error:
@@ -106,4 +95,4 @@ def decode(data: object, kind: type, place: str = "", special: Special | None = 
         cause = _PATTERN.sub('must be an exact number in a string, such as "10/11" or "3"', cause)
         where = (place + path.rstrip("`")).lstrip(".") or "the certificate"
         raise InputError(f"{where}: {repr(cause[:150])[1:-1]}") from None
-    return _converted(wire, kind, special or {}, reading=True)
+    return _read(wire, kind, special or {})

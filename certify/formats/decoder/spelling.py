@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
-from math import gcd
 from typing import Annotated, Any, NamedTuple
 
 from msgspec import Meta
@@ -11,17 +10,15 @@ from msgspec import Meta
 from certify.model import limits
 from certify.model.errors import InputError
 from certify.model.game import Action, Matrix
-from certify.model.numbers import Square, common_denominator, exact_text, root_text
+from certify.model.numbers import Square, common_denominator
 
 _ZERO = Fraction(0)
-_SHORT = 10**100
 _UNSIGNED = r"[0-9]+(/0*[1-9][0-9]*|\.[0-9]+)?"
 
 
 class Spelling(NamedTuple):
     wire: Any  # the JSON value's type, for msgspec
     read: Callable[[Any], Any]
-    write: Callable[[Any], Any]
 
 
 def _text(title: str, pattern: str) -> Any:
@@ -64,26 +61,13 @@ def _matrix(rows: list[list[str]]) -> Matrix:
     return Matrix(tuple(scaled), common)
 
 
-def _payoff(numerator: int, denominator: int) -> str:
-    if abs(numerator) + denominator > _SHORT:
-        return exact_text(Fraction(numerator, denominator))
-    common = gcd(numerator, denominator)
-    top, bottom = numerator // common, denominator // common
-    return str(top) if bottom == 1 else f"{top}/{bottom}"
-
-
-def _rows(matrix: Matrix) -> list[list[str]]:
-    rows = zip(*matrix.columns, strict=True)
-    return [[_payoff(value, matrix.denominator) for value in row] for row in rows]
-
-
-def _is_numbered(label: str) -> bool:
+def is_numbered(label: str) -> bool:
     """Up to 15 digits, so that every JSON reader keeps them all."""
     return label.isdecimal() and len(label) <= 15 and label == str(int(label))
 
 
 def _label(data: int | str) -> str:
-    if _is_numbered(str(data)) != isinstance(data, int):
+    if is_numbered(str(data)) != isinstance(data, int):
         raise InputError("a label must be a JSON integer, or a name in a string")
     return str(data)
 
@@ -93,12 +77,11 @@ _FILLED = Meta(min_length=1)
 _ROWS = Annotated[list[Annotated[list[_NUMBER], _FILLED]], Meta(title="matrix", min_length=1)]  # type: ignore[valid-type]
 
 SPELLINGS: dict[Any, Spelling] = {
-    Fraction: Spelling(_NUMBER, _number, lambda value: exact_text(value) if value else "0"),
-    int: Spelling(_text("count", "[0-9]{1,31}"), int, exact_text),
-    Square: Spelling(_text("root", rf"{_UNSIGNED}|sqrt\({_UNSIGNED}\)"), _square, root_text),
-    Action: Spelling(Annotated[int, Meta(title="action", ge=1)], lambda k: k - 1, lambda k: k + 1),
-    Matrix: Spelling(_ROWS, _matrix, _rows),
-    str: Spelling(Annotated[str, Meta(title="name")], str, str),
+    Fraction: Spelling(_NUMBER, _number),
+    int: Spelling(_text("count", "[0-9]{1,31}"), int),
+    Square: Spelling(_text("root", rf"{_UNSIGNED}|sqrt\({_UNSIGNED}\)"), _square),
+    Action: Spelling(Annotated[int, Meta(title="action", ge=1)], lambda number: number - 1),
+    Matrix: Spelling(_ROWS, _matrix),
+    str: Spelling(Annotated[str, Meta(title="name")], str),
+    NewType: Spelling(int | str, _label),  # an arm or a seller, as a log spells it
 }
-# For a NewType of `str`: an arm or a seller, as a log spells it.
-LABEL = Spelling(int | str, _label, lambda label: int(label) if _is_numbered(label) else label)

@@ -1,0 +1,1 @@
+"""The strict decoder of certificates. It is trusted, and uses none of the lenient readers."""

@@ -1,0 +1,75 @@
+"""A certificate's text as claims. Nothing is read that is not understood."""
+
+import json
+import re
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from certify.formats.decoder.instance import instance_from_data
+from certify.formats.decoder.shapes import decode
+from certify.kernel.followers import FOLLOWERS, checks_of
+from certify.kernel.game.values import Bounds
+from certify.kernel.values import Certificate
+from certify.model import limits
+from certify.model.errors import InputError
+from certify.model.instance import Instance
+
+FORMAT = 1
+Shape = TypeVar("Shape")
+_LONG_DIGITS = re.compile("(?<![0-9])[0-9]{1000,}")
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    data: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in data:
+            raise InputError(f"the key {key[:40]!r} is repeated")
+        data[key] = value
+    return data
+
+
+def parse_json(text: str) -> object:
+    if sum(map(text.count, ",[{")) > limits.CERTIFICATE_VALUES:
+        raise InputError(f"holds more than {limits.CERTIFICATE_VALUES:,} values")
+    # Reading a number takes time quadratic in its digits.
+    if sum(len(run) ** 2 for run in _LONG_DIGITS.findall(text)) > limits.READING_WORK:
+        raise InputError("holds more digits in long numbers than the limit allows")
+    try:
+        return json.loads(text, object_pairs_hook=_without_repeats)
+    except json.JSONDecodeError as error:
+        raise InputError(
+            f"line {error.lineno}: is not JSON: {error.msg}; `--json` prints a certificate"
+        ) from None
+    except RecursionError:
+        raise InputError("is nested too deeply to be a certificate") from None
+    except InputError:
+        raise
+    except ValueError:
+        raise InputError("holds an enormous JSON integer; exact numbers are strings") from None
+
+
+def _body(data: object) -> dict[str, Any]:
+    """The keys of any kind of certificate, once its `format` is known to be ours."""
+    if not isinstance(data, dict) or "format" not in data:
+        raise InputError("is not a certificate: it has no `format`; `--json` prints one")
+    if type(data["format"]) is not int or data["format"] != FORMAT:
+        raise InputError(f"format: this release reads format {FORMAT}; upgrade certify for others")
+    return {key: value for key, value in data.items() if key != "format"}
+
+
+def log_certificate_from_data(data: object, shape: type[Shape]) -> Shape:
+    certificate: Shape = decode(_body(data), shape)
+    return certificate
+
+
+def certificate_from_data(data: object) -> Certificate:
+    """Of `check` or `sse`. The instance's follower decides which shape the bounds have."""
+    read: Certificate = decode(
+        _body(data), Certificate, special={Instance: instance_from_data, Bounds: dict}
+    )
+    if read.bounds is None:
+        return read
+    if read.instance.follower is None or read.instance.follower.kind not in FOLLOWERS:
+        raise InputError("bounds: this release proves none about the instance's follower")
+    shape = checks_of(read.instance.follower.kind).bounds
+    return replace(read, bounds=decode(read.bounds, shape, "bounds"))

@@ -1,0 +1,77 @@
+"""The instance inside a certificate: the instance file's keys, in one strict spelling."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, Literal
+
+from certify.formats.decoder.shapes import decode
+from certify.kernel.followers import FOLLOWERS, checks_of
+from certify.model.errors import FieldError, InputError
+from certify.model.game import Game, Matrix
+from certify.model.instance import AttackKeys, History, Instance, Noise, Settings
+
+
+@dataclass(frozen=True)
+class StoredNoise:
+    kind: Literal["bernoulli"] | None
+    sigma: Fraction | None
+    delta: Fraction
+
+
+@dataclass(frozen=True)
+class StoredInstance:
+    name: str | None
+    leader_actions: tuple[str, ...] | None
+    follower_actions: tuple[str, ...] | None
+    leader_payoffs: Matrix
+    follower_payoffs: Matrix
+    security: dict[str, Any] | None
+    horizon: int | None
+    follower: Settings | None
+    noise: Literal["bernoulli"] | StoredNoise | None
+    history: History | None
+    attack: AttackKeys | None
+
+
+BERNOULLI = Noise(Fraction(1, 2), bernoulli=True)
+
+
+def _noise(stored: str | StoredNoise) -> Noise:
+    if isinstance(stored, str):
+        return BERNOULLI
+    if (stored.kind is None) == (stored.sigma is None):
+        raise FieldError("noise", "must hold either `sigma` or `kind`")
+    sigma = BERNOULLI.sigma if stored.sigma is None else stored.sigma
+    return Noise(sigma, stored.delta, bernoulli=bool(stored.kind))
+
+
+def _follower(data: dict[str, Any]) -> Settings:
+    from certify.formats.decoder.follower import follower_from_data
+
+    return follower_from_data(data)
+
+
+def _instance(keys: dict[str, Any]) -> Instance:
+    follower, security = None, None
+    for kind in keys.keys() & FOLLOWERS:
+        if (shorthand := checks_of(kind).shorthand) and not follower and "follower" not in keys:
+            follower = decode(keys.pop(kind), shorthand, f"instance.{kind}").settings()
+    stored: StoredInstance = decode(keys, StoredInstance, "instance", {Settings: _follower})
+    names = stored.leader_actions, stored.follower_actions
+    game = Game(stored.leader_payoffs, stored.follower_payoffs, *names)
+    if stored.security is not None:
+        from certify.model.security import Security
+
+        security = decode(stored.security, Security, "instance.security")
+        if security.game() != game:
+            raise FieldError("security", "does not expand to the matrices and names beside it")
+    noise = None if stored.noise is None else _noise(stored.noise)
+    setting = stored.horizon, follower or stored.follower, noise, stored.history
+    return Instance(game, stored.name, *setting, stored.attack or AttackKeys(), security)
+
+
+def instance_from_data(data: dict[str, Any]) -> Instance:
+    try:
+        return _instance(dict(data))
+    except FieldError as error:
+        raise InputError(f"instance: {error}") from None
