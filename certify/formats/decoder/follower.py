@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from certify.formats.decoder.shapes import decode
+from certify.formats.decoder.shapes import Special, decode
 from certify.kernel.followers import FOLLOWERS, checks_of
 from certify.model import limits
 from certify.model.errors import InputError
@@ -27,7 +27,7 @@ def follower_from_data(data: dict[str, Any], place: str = "instance.follower") -
         values = ((key, decode(value, numbers, f"{place}.{key}")) for key, value in keys.items())
         return NamedSettings(kind, tuple(values))
     checks = checks_of(kind)
-    inner = {Settings: partial(follower_from_data, place=f"{place}.learner")}
+    inner: Special = {Settings: partial(follower_from_data, place=f"{place}.learner")}
     read = decode(keys, checks.shorthand or checks.settings, place, inner)
     settings: Settings = read.settings() if checks.shorthand else read
     return settings

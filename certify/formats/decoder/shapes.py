@@ -21,7 +21,7 @@ from certify.model.errors import InputError
 from certify.model.instance import Instance, Settings
 
 # The shapes of these depend on the follower, so the caller brings a function for each.
-Special = Mapping[type, Callable[[Any], Any]]
+Special = Mapping[Any, Callable[[Any], Any]]
 _SPECIAL = (Instance, Settings, Bounds)
 _PATTERN = re.compile(r"Expected `str` matching regex.*")
 
