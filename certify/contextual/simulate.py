@@ -14,7 +14,7 @@ from certify.contextual.measures import last_episode, measure, summarise
 from certify.contextual.results import MarketSimulation
 from certify.formats.csv_rows import Cell, csv_text
 from certify.formats.files import replacing
-from certify.lab.seeds import worker_count
+from certify.lab.workers import worker_count
 from certify.model import limits
 from certify.model.errors import InputError
 from certify.model.progress import Progress, silent

@@ -5,7 +5,7 @@ from concurrent.futures import CancelledError
 from dataclasses import replace
 from threading import Event, Lock
 
-from joblib import Parallel, cpu_count, delayed
+from joblib import Parallel, delayed
 
 from certify.lab.pairing import Pairing, Watcher
 from certify.lab.results import Run
@@ -20,13 +20,6 @@ def seed_range(seeds: int, first: int) -> range:
     if type(first) is not int or first < 0:
         raise InputError("seed: must be a whole number, 0 or more")
     return range(first, first + seeds)
-
-
-def worker_count(workers: int | None) -> int:
-    """By default one for each core that this process may use."""
-    if workers is not None and (type(workers) is not int or not 1 <= workers <= limits.WORKERS):
-        raise InputError(f"workers: must be a whole number from 1 to {limits.WORKERS:,}")
-    return workers or int(cpu_count())
 
 
 class Meter:

@@ -21,8 +21,9 @@ from certify.lab.own import Learner, LearnerFactory
 from certify.lab.pairing import Pairing
 from certify.lab.plan import LEADERS
 from certify.lab.results import Defence, Defences, Outcome, Run
-from certify.lab.seeds import play_all, seed_range, worker_count
+from certify.lab.seeds import play_all, seed_range
 from certify.lab.trace import play_traced
+from certify.lab.workers import worker_count
 from certify.model import limits
 from certify.model.errors import InputError, Undecided
 from certify.model.instance import Instance

@@ -16,12 +16,13 @@ from certify.lab.leaders import certificate_for, sse_of
 from certify.lab.match import check_simulable
 from certify.lab.plan import LEADERS
 from certify.lab.results import SweepTable
-from certify.lab.seeds import seed_range, worker_count
+from certify.lab.seeds import seed_range
 from certify.lab.simulate import Given, check_csv_name, check_trapping, named
 from certify.lab.sweep.axes import PLAYER_AXES, SETTINGS, Point, Value, cell_of, read_axes
 from certify.lab.sweep.journal import appending, read_journal
 from certify.lab.sweep.point import MEASURES, Job
 from certify.lab.sweep.pool import on_cores, on_dask
+from certify.lab.workers import worker_count
 from certify.model.errors import InputError
 from certify.model.instance import Instance
 from certify.model.progress import Progress, silent
