@@ -7,7 +7,7 @@ from certify.followers.certifier import certifier_of
 from certify.kernel.values import Certificate
 from certify.model.instance import Instance
 from certify.model.numbers import decimal_text, exact_text
-from certify.pages.latex import latex_number, latex_text
+from certify.pages.latex import CHARACTER_MACRO, latex_number, latex_text
 from certify.pages.words import at_least, at_most
 
 _NONE = "--"
@@ -104,8 +104,6 @@ def latex_table(named: Sequence[tuple[str, Certificate]]) -> str:
         *_tabular("llrrrll", _ATTACK, [[name, *_attack_row(c)] for name, c in rows]),
         r"\end{table*}",
     ]
-    if max("".join(lines)) > "\u017f":
-        lines.insert(
-            1, "% A name is not in Latin letters: use XeLaTeX or LuaLaTeX, and a font with it."
-        )
+    if any(r"\certifychar" in line for line in lines):
+        lines.insert(1, CHARACTER_MACRO)
     return "\n".join(lines) + "\n"

@@ -251,6 +251,10 @@ def test_names_stay_text_in_latex(tmp_path):
     text = "".join((tmp_path / "t.txt").read_text().split())
     assert [name for name in latin if name.replace(" ", "") not in text] == []
     assert "XeLaTeX" in latex_table([("防御", far)])
+    signs = "".join(map(chr, [*range(0xA0, 0x530), *range(0x1E00, 0x2200), 0x9632, 0x1F600]))
+    table = latex_table([(signs[at : at + 100], far) for at in range(0, len(signs), 100)])
+    (tmp_path / "t.tex").write_text(preamble + table + r"\end{document}")
+    subprocess.run(["pdflatex", "-halt-on-error", "t.tex"], cwd=tmp_path, check=True)
 
 
 @pytest.mark.parametrize(
