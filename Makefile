@@ -1,13 +1,22 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test mutants lint bench
+.PHONY: demo test test-lowest mutants lint bench
 
 demo: .venv/installed
 	$(BIN)/certify check instances/toy.yaml
 
 test: .venv/installed-dev
 	$(BIN)/pytest -q -n auto
+
+# The test tools come second, so that they are new and change none of the lowest versions.
+test-lowest: .venv/installed-dev
+	$(BIN)/uv venv -q --clear --python $(BIN)/python .venv/lowest
+	$(BIN)/uv pip install -q --python .venv/lowest --resolution lowest-direct \
+		-r pyproject.toml --extra dask --extra mabwiser --extra river
+	$(BIN)/uv pip freeze -q --python .venv/lowest > .venv/lowest/versions.txt
+	$(BIN)/uv pip install -q --python .venv/lowest -c .venv/lowest/versions.txt -e '.[dev]'
+	.venv/lowest/bin/pytest -q -n auto
 
 mutants: .venv/installed-dev
 	$(BIN)/python tests/mutants.py $(FILES)
