@@ -9,6 +9,7 @@ import random
 import subprocess
 import sys
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -19,8 +20,8 @@ with atheris.instrument_imports(include=["certify"], enable_loader_override=Fals
     from certify.contextual.log import open_log
     from certify.formats.decoder.instance import instance_from_data
     from certify.formats.stored_instance import instance_to_data
-    from certify.games.readers.csv_matrix import read_matrix
-    from certify.games.readers.nfg import read_nfg
+    from certify.games.readers.csv_matrix import read_sheet
+    from certify.games.readers.nfg import parse_nfg
     from certify.jobs.instance.reader import read_instance
     from certify.model.errors import FalseClaim, InputError, Undecided
 
@@ -59,9 +60,16 @@ def changed_json(data, max_size, seed):
 
 READERS = {
     "yaml": (read_and_store, (path.read_text("utf-8") for path in INSTANCES.glob("*.yaml"))),
-    "csv": (read_matrix, [',a,b\nx,1,"1,200.5"\ny,45%,($3)\n', "sep=;\nT\nu\\v;1;Sum\n2;0,5;1/3"]),
+    "csv": (
+        partial(read_sheet, for_both=True),
+        [
+            '"(1,2)","(3..4, 5)"',
+            ',a,b\nx,1,"1,200.5"\ny,45%,($3)\n',
+            "sep=;\nT\nu\\v;1;Sum\n2;0,5;1/3",
+        ],
+    ),
     "nfg": (
-        read_nfg,
+        lambda path: parse_nfg(path.read_text("utf-8", "replace"), path.name),
         [
             'NFG 1 R "t" { "a" "b" } { 2 1 } "" 1 1/2 -3.5 4e1',
             'NFG 1 D "\\"" { "a" "b" } { { "u" "d" } { "l" } } { { "" 1, 2 } } 0 1',

@@ -21,7 +21,10 @@ __all__ = sorted(_HOMES)
 def __getattr__(name: str) -> object:
     if name not in _HOMES:
         raise AttributeError(f"module 'certify' has no attribute {name!r}")
-    return getattr(import_module(f"certify.{_HOMES[name]}"), name)
+    found = getattr(import_module(f"certify.{_HOMES[name]}"), name)
+    if name.islower() and name != "verify":  # It writes nothing, and must load little.
+        found = import_module("certify.api.runs").as_one_run(found)
+    return globals().setdefault(name, found)
 
 
 def __dir__() -> list[str]:

@@ -40,13 +40,12 @@ def follower_payoffs(game, **keys):
         (np.array(LEADER), np.array(FOLLOWER)),
         (np.array(LEADER, np.uint8), np.array(FOLLOWER, np.float32)),
         (LEADER, [[np.int64(1), 0], [np.float64(0.45), np.float32(0.55)]]),
-        np.array([LEADER, FOLLOWER]),
         TOY_GAME,
         GambitLike(),
         INSTANCES / "toy.yaml",
         str(INSTANCES / "toy.yaml"),
     ],
-    ids=range(11),
+    ids=range(10),
 )
 def test_each_form_of_a_game_means_the_same_exact_numbers(game):
     assert follower_payoffs(game) == EXACT
@@ -71,8 +70,6 @@ def test_data_frames_bring_their_labels():
     named = pandas.DataFrame(FOLLOWER, ["bait", "squeeze"], ["trust", "leave"])
     instance = certify.sse((pandas.DataFrame(LEADER), named)).data["instance"]
     assert (instance["follower_actions"], instance["follower_payoffs"]) == (list(named), EXACT)
-    with pytest.raises(certify.InputError, match="differ in their index"):
-        certify.sse((named[::-1], named))
 
 
 def test_a_result_is_the_commands_certificate_with_exact_values(toy, tmp_path):

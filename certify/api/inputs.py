@@ -1,8 +1,9 @@
 """Python values as instances. Whatever is wrong with them is an InputError."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 from typing import Any, Protocol, TypedDict
@@ -13,7 +14,8 @@ from certify.api.paths import path_of as path_of
 from certify.formats.stored_instance import instance_to_data
 from certify.formats.tree import Node, Source, tree_of
 from certify.games.readers.game import led_by
-from certify.games.readers.nfg import StrategicForm, parse_nfg
+from certify.games.readers.nfg import parse_nfg
+from certify.games.readers.table import Described
 from certify.jobs.instance.reader import instance_from_tree, read_tree
 from certify.model.errors import InputError
 from certify.model.instance import Instance
@@ -67,38 +69,34 @@ def whole(name: str, value: object) -> int:
     return node_of(name, value).whole()
 
 
-def _labels(frames: Iterable[Any], axis: str) -> list[str] | None:
-    """Of pandas DataFrames. Their default labels, 0, 1, 2, name nothing."""
-    found = (list(getattr(frame, axis)) for frame in frames if hasattr(frame, "iloc"))
-    named = [list(map(str, labels)) for labels in found if labels != list(range(len(labels)))]
-    if named and named[0] != named[-1]:
-        raise InputError(f"game: the DataFrames differ in their {axis}; give both in one order")
-    return named[0] if named else None
-
-
 def _matrices(pair: Any) -> Node:
-    if not (isinstance(pair, list | tuple) or getattr(pair, "ndim", 0) == 3) or len(pair) != 2:
+    shape: tuple[int, ...] = getattr(pair, "shape", ())
+    if len(shape) == 3 and shape[0] != 2 and shape[2] == 2:
+        pair = pair[:, :, 0], pair[:, :, 1]
+    if not (isinstance(pair, list | tuple) or len(shape) == 3) or len(pair) != 2:
         raise InputError(
             "game: must be the path of an instance, a mapping with its keys, the pair "
             "(leader_payoffs, follower_payoffs), or a Nashpy or pygambit game"
         )
-    keys = {"leader_payoffs": pair[0], "follower_payoffs": pair[1]}
-    if all(getattr(matrix, "ndim", 2) == 2 for matrix in pair):
-        keys["leader_actions"] = _labels(pair, "index")
-        keys["follower_actions"] = _labels(pair, "columns")
-    return tree_of(keys, _GAME)
+    lists = isinstance(pair, list) and all(isinstance(each, list) and each for each in pair)
+    if (len(shape) == 3 and shape[0] == shape[2]) or (
+        lists and all(isinstance(cell, tuple) and len(cell) == 2 for cell in chain(*pair))
+    ):
+        raise InputError(
+            "game: may be two matrices, or one with both payoffs in each cell; "
+            "pass the tuple (leader_payoffs, follower_payoffs)"
+        )
+    return tree_of({"leader_payoffs": pair[0], "follower_payoffs": pair[1]}, _GAME)
 
 
-def _strategic_form(game: Any) -> StrategicForm:
-    if hasattr(game, "to_nfg"):
-        try:
-            text = game.to_nfg()
-        except (RuntimeError, ValueError) as error:
-            raise InputError(f"game: has no strategic form: {error}") from None
-        return parse_nfg(text, _GAME.name)
-    return StrategicForm(
-        "", ("1", "2"), instance_from_tree(_matrices(game.payoff_matrices), None).game
-    )
+def _library_game(game: Any) -> Described:
+    if not hasattr(game, "to_nfg"):
+        return Described(instance_from_tree(_matrices(tuple(game.payoff_matrices)), Path()).game)
+    try:
+        text = game.to_nfg()
+    except (RuntimeError, ValueError) as error:
+        raise InputError(f"game: has no strategic form: {error}") from None
+    return parse_nfg(text, _GAME.name)
 
 
 def instance_of(game: GameLike, keys: Keys, *, needs_learner: bool = True) -> Instance:
@@ -116,9 +114,9 @@ def instance_of(game: GameLike, keys: Keys, *, needs_learner: bool = True) -> In
     elif isinstance(game, Mapping):
         root = tree_of(game, _GAME)
     elif hasattr(game, "to_nfg") or hasattr(game, "payoff_matrices"):
-        form = _strategic_form(game)
-        led = Instance(led_by(form, given.pop("leading_player", None)), form.title or None)
-        root = tree_of(instance_to_data(led), _GAME)
+        read = _library_game(game)
+        read = led_by(read, given.pop("leading_player")) if "leading_player" in given else read
+        root = tree_of(instance_to_data(Instance(read.game, read.title)), _GAME)
     else:
         root = _matrices(game)
     normalize = bool(keys.get("normalize"))

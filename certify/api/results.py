@@ -14,7 +14,7 @@ from certify.api.inputs import FilePath, Number, node_of, path_of
 from certify.formats.certificate import certificate_to_data, json_text
 from certify.formats.csv_rows import csv_text
 from certify.formats.decoder.shapes import field_types, kind_of
-from certify.formats.files import write_text
+from certify.formats.files import current_record, write_text
 from certify.kernel.gain import gain_range, gain_within
 from certify.model.game import Action
 from certify.model.instance import Instance
@@ -37,13 +37,16 @@ class Result:
     ) -> None:
         self._value: Any = value
         self._data, self._text = data, text
+        self._record = current_record()
+        self.notes = tuple(self._record.notes)
 
     @cached_property
     def data(self) -> dict[str, Any]:
         return self._data(self._value)
 
     def save(self, path: FilePath) -> None:
-        write_text(path_of("path", path), json_text(self._data(self._value)) + "\n")
+        self._record.refuse_input(path := path_of("path", path))
+        write_text(path, json_text(self._data(self._value)) + "\n")
 
     def __repr__(self) -> str:
         return self._text(self._value).rstrip()
@@ -91,6 +94,7 @@ class Certificate(Result):
     """A certificate that the checker has passed. Sections have their JSON names, or are None."""
 
     def __init__(self, checked: Checked) -> None:
+        checked = replace(checked, notes=(*checked.notes, *current_record().notes))
         super().__init__(checked, _checked_data, _checked_text)
         self._checked = checked
         claims = checked.certificate

@@ -1,7 +1,5 @@
 """The `certify` command. Each command lives in a file of its own, and imports late."""
 
-import io
-import os
 import sys
 import traceback
 from collections.abc import Callable
@@ -23,6 +21,8 @@ from certify.cli import (
     verify,
 )
 from certify.cli.exits import Exit
+from certify.cli.streams import guard_streams
+from certify.formats.files import Record, one_run
 from certify.model.errors import FalseClaim, InputError, Undecided
 
 COMMANDS: list[Callable[..., Exit | None]] = [
@@ -68,10 +68,11 @@ def _options(
     pass
 
 
-def _run(command: Callable[[], Exit | None]) -> Exit:
+def _run(command: Callable[..., Exit | None], arguments: dict[str, Any]) -> Exit:
+    record, message = Record(), None
     try:
-        code = command() or Exit.DONE
-        sys.stdout.flush()
+        with one_run(arguments, record):
+            code = command(**arguments) or Exit.DONE
     except InputError as error:
         code, message = Exit.BAD_INPUT, f"error: {error}"
     except FalseClaim as error:
@@ -82,23 +83,22 @@ def _run(command: Callable[[], Exit | None]) -> Exit:
         code, message = Exit.UNDECIDED, "undecided: the machine ran out of memory"
     except KeyboardInterrupt:
         code, message = Exit.INTERRUPTED, "interrupted"
-    except BrokenPipeError:
-        # Python flushes standard output once more as it ends.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return Exit.CLOSED_PIPE
     except Exception:
         code = Exit.OUR_FAULT
         message = f"{traceback.format_exc()}This is a fault in certify, not in your input."
-    else:
-        return code
-    print(message, file=sys.stderr)
+    if message:
+        print(message, file=sys.stderr)
+    # Other programs read what --json and `sweep` print.
+    aside = message or arguments.get("json") or command is sweep.sweep
+    for note in record.notes:
+        print(f"note: {note}", file=sys.stderr if aside else sys.stdout)
     return code
 
 
 def _with_exit_codes(command: Callable[..., Exit | None]) -> Callable[..., None]:
     @wraps(command)
     def guarded(**arguments: Any) -> None:
-        raise typer.Exit(_run(lambda: command(**arguments)))
+        raise typer.Exit(_run(command, arguments))
 
     return guarded
 
@@ -108,6 +108,5 @@ for _command in COMMANDS:
 
 
 def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    guard_streams()
     app(prog_name="certify")

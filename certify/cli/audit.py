@@ -43,10 +43,6 @@ def audit(
     from certify.contextual.words.audit import CANNOT_SHOW, audit_text
     from certify.formats.certificate import certificate_to_data
 
-    if output and output.resolve() == log.resolve():
-        raise InputError(f"{output}: is the log itself; save the certificate under another name")
-    if output and not output.parent.is_dir():  # before a long log is read
-        raise InputError(f"{output}: cannot be written: there is no folder {output.parent}")
     given = flag_nodes(
         horizon=horizon,
         mechanism=mechanism,

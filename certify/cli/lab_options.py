@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from fractions import Fraction
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -60,12 +59,6 @@ def assignments(flag: str, texts: list[str] | None, example: str) -> dict[str, s
 def read_settings(texts: list[str] | None) -> dict[str, Fraction]:
     given = assignments("--set", texts, "window=500")
     return {key: Node(text, Source(f"--set {quoted(key)}")).number() for key, text in given.items()}
-
-
-def refuse_overwriting(output: Path | None, *inputs: Path | str | None) -> None:
-    """Payoffs come in CSV files too."""
-    if output and output.resolve() in [Path(path).resolve() for path in inputs if path]:
-        raise InputError(f"{output}: holds the game, and would be overwritten; choose another name")
 
 
 def with_noise(instance: Instance, text: str | None) -> Instance:

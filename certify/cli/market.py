@@ -9,7 +9,6 @@ from certify.cli.progress import shown_progress
 from certify.contextual.market import Market
 from certify.contextual.market_file import read_market
 from certify.formats.certificate import json_text
-from certify.model.errors import InputError
 
 
 def _audit_hint(market: Market, log: Path) -> str:
@@ -38,8 +37,6 @@ def simulate_market(
     workers: int | None = None,
 ) -> None:
     market = read_market(path, flag_nodes(learner=learner, horizon=horizon))
-    if log and log.resolve() == path.resolve():
-        raise InputError(f"{log}: is the market itself; write the log under another name")
     from certify.contextual import simulate as workflow
     from certify.contextual.words.market import market_text
 

@@ -14,7 +14,6 @@ from certify.cli.lab_options import (
     UntilDominant,
     Workers,
     read_settings,
-    refuse_overwriting,
     with_noise,
 )
 from certify.cli.options import (
@@ -104,7 +103,6 @@ def simulate(
         return
 
     refuse_flags("is for markets; a game takes --follower and --trace", learner=learner, log=log)
-    refuse_overwriting(trace, instance, follower_payoffs)
     loaded = load(instance, needs_learner=True, normalize=normalize, horizon=horizon, **flags)
     loaded = with_noise(loaded, noise)
 

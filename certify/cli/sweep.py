@@ -16,7 +16,6 @@ from certify.cli.lab_options import (
     Workers,
     assignments,
     read_settings,
-    refuse_overwriting,
     with_noise,
 )
 from certify.cli.options import (
@@ -101,7 +100,6 @@ def sweep(
     flags = {"c": c, "horizon": horizon, "honeypot_rounds": honeypot_rounds}
     fixed = {**flags, "noise": noise, "leader": leader, "follower": follower}
     refuse_flags("fixes what --over varies; keep one", **{k: fixed[k] for k in fixed if k in axes})
-    refuse_overwriting(output, instance, follower_payoffs)
     loaded = load(
         instance,
         needs_learner=False,

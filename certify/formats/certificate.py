@@ -8,7 +8,7 @@ from typing import Any
 from certify.formats.decoder.certificate import FORMAT, parse_json
 from certify.formats.decoder.stored import is_report, read_stored
 from certify.formats.encoder import encode
-from certify.formats.files import read_text
+from certify.formats.inputs import read_text
 from certify.formats.stored_instance import instance_to_data
 from certify.kernel.game.values import Bounds
 from certify.model import limits

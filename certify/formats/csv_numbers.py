@@ -1,69 +1,77 @@
-"""Numbers as spreadsheets show them: 0,45 and 1,200.50 and 45% and (5) and $3."""
+"""Numbers as spreadsheets show them: 0,45 and 1,200.50 and 45% and $(5) and 3 €."""
 
 import re
 from collections.abc import Iterable
 from fractions import Fraction
-from typing import Literal
 
-from certify.formats.numbers import parse_number, quoted
+from certify.formats.numbers import Ratio, parse_number, plain_ratio, quoted
 from certify.model.errors import InputError
 
-DecimalMark = Literal[".", ","]
-
-_PLAIN = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
-_CURRENCY = re.compile(r"^([+-]?)[$€£¥]\s*|[$€£¥]$")
-_SPACED_GROUPS = re.compile(r"[+-]?[1-9][0-9]{0,2}(?:[\s'’][0-9]{3})+(?:[.,][0-9]*)?")
-_SPELLINGS: dict[DecimalMark, re.Pattern[str]] = {
-    ".": re.compile(r"[+-]?(?:[1-9][0-9]{0,2}(?:,[0-9]{3})+|[0-9]*)(?:\.[0-9]*)?(?:[eE].+)?"),
-    ",": re.compile(r"[+-]?(?:[1-9][0-9]{0,2}(?:\.[0-9]{3})+|[0-9]*)(?:,[0-9]*)?(?:[eE].+)?"),
-}
+_CURRENCY = re.compile(
+    r"[A-Z]{0,2}\$|[£¤¥֏৳฿₠-⃀﷼＄￥￦元円]|(?<![^\W\d])(?:(?:kr|Fr|Rs|руб)\.?|zł|Kč|Ft|lei|Rp|RM|"
+    r"USD|EUR|GBP|JPY|CHF|CNY|INR|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR|KRW)(?![^\W\d])"
+)
+# Dashes are minus signs, and marks of writing direction are invisible.
+_TYPOGRAPHY = str.maketrans("−–—‑’", "----'", "\u200b\u200e\u200f")
+_AMOUNT = re.compile(r"([+(-]?)[\s¤]*+([0-9.,](?:.*[0-9.,])?)\s*+(%?)[\s¤]*+([)-]?)")
+_SIGNS = {"": 1, "+": 1, "-": -1, "()": -1}
+_DIGITS = re.compile(
+    r"(?:[0-9]*|[1-9][0-9]{0,2}(?P<group>[.,'\s])(?:[0-9]{2,3}(?P=group))*[0-9]{3})"
+    r"(?:(?!(?P=group))(?P<mark>[.,])[0-9]*)?(?:[eE][+-]?[0-9]+)?"
+)
+_AMBIGUOUS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
+# Wider than what can be read: 5k, ~3, ½, a sheet's #REF!, or the date that it made of 1/2.
+_LIKE_A_NUMBER = re.compile(
+    r"[^\w#]*+(?:[\d¼-¾⅐-⅞][\d¼-¾⅐-⅞\s.,'_]*+(?:e[+-]?[\d.,]++)?(?:/[\d.]+)?"
+    r"(?:k|bn|-[a-z]{3})?\W*+|nan|inf|infinity|∞)|#[A-Z/0]+[!?]|#N/A|[-?]+",
+    re.IGNORECASE,
+)
 
 
 def _undressed(cell: str) -> tuple[str, Fraction | int]:
-    """The digits and marks of a cell, and the factor that its dress stands for."""
-    text = cell.strip().replace("−", "-")
-    factor: Fraction | int = 1
-    if text.startswith("(") and text.endswith(")"):
-        text, factor = text[1:-1].strip(), -1
-    if text.endswith("%"):
-        text, factor = text[:-1].strip(), Fraction(factor, 100)
-    text = _CURRENCY.sub(r"\1", text, count=1).rstrip()
-    return re.sub(r"[\s'’]", "", text) if _SPACED_GROUPS.fullmatch(text) else text, factor
+    """The digits and marks of a cell, and the factor that its sign and % stand for."""
+    text = _CURRENCY.sub("¤", cell.translate(_TYPOGRAPHY), count=1)
+    if "".join(text.split()) in ("¤-", "-¤"):  # Accounting's zero. A bare dash may be a gap.
+        return "0", 1
+    text = text.strip().strip("¤").strip()
+    if not (amount := _AMOUNT.fullmatch(text)) or not (sign := _SIGNS.get(amount[1] + amount[4])):
+        return cell, 1
+    return amount[2], Fraction(sign, 100) if amount[3] else sign
 
 
-def _readings(text: str) -> list[DecimalMark]:
-    """The decimal marks under which this is a number with a mark in it."""
-    if ("." not in text and "," not in text) or not re.search("[0-9]", text):
-        return []
-    return [mark for mark, spelling in _SPELLINGS.items() if spelling.fullmatch(text)]
+def _own_mark(digits: re.Match[str]) -> str | None:
+    return digits["mark"] or {".": ",", ",": "."}.get(digits["group"])
 
 
-def decimal_mark(cells: Iterable[str]) -> DecimalMark | None:
+def decimal_mark(cells: Iterable[str]) -> str | None:
     """The mark that the cells which can be read only one way agree on."""
-    marks = {found[0] for cell in cells if len(found := _readings(_undressed(cell)[0])) == 1}
+    texts = (_undressed(cell)[0] for cell in cells)
+    found = (_DIGITS.fullmatch(text) for text in texts if not _AMBIGUOUS.fullmatch(text))
+    marks = set(map(_own_mark, filter(None, found))) - {None}
     return marks.pop() if len(marks) == 1 else None
 
 
-def parse_cell(cell: str, mark: DecimalMark | None) -> Fraction:
+def parse_cell(mark: str | None, separator: str, cell: str) -> Ratio:
     """`mark` settles cells such as 1,234. Without it they are refused."""
-    if mark == "." and _PLAIN.fullmatch(cell):
-        return parse_number(cell)
+    # A bare 1.234 means thousands only where decimal commas are usual, and so are semicolons.
+    if not mark and separator != ";" and "," not in cell and not _CURRENCY.search(cell):
+        mark = "."
+    plain = cell.replace(",", ".") if mark == "," else cell
+    if (mark == "." or "." not in cell) and (ratio := plain_ratio(plain)):
+        return ratio
+    if not cell:
+        raise InputError("is empty; write a number")
     text, factor = _undressed(cell)
-    readings = _readings(text)
-    if len(readings) == 2 and mark is None:
-        raise InputError(
-            f"{quoted(cell)} is ambiguous: its mark may start the decimals or group thousands; "
-            f"write {re.sub('[.,]', '', text)} or {text.replace(',', '.')}0"
-        )
-    if readings:
-        point = readings[0] if len(readings) == 1 else mark
-        text = text.replace(".", "").replace(",", ".") if point == "," else text.replace(",", "")
-    return parse_number(text) * factor
+    if digits := _DIGITS.fullmatch(text):
+        if not (mark := mark if _AMBIGUOUS.fullmatch(text) else _own_mark(digits) or "."):
+            raise InputError(
+                f"{quoted(cell)} is ambiguous: its mark may start the decimals or group thousands; "
+                f"write {re.sub('[.,]', '', text)} or {text.replace(',', '.')}0"
+            )
+        text = re.sub(rf"(?!\{mark})[.,'\s]", "", text).replace(mark, ".")
+    return (parse_number(text) * factor).as_integer_ratio()
 
 
-def is_number(cell: str) -> bool:
-    try:
-        parse_cell(cell, ".")
-    except InputError:
-        return False
-    return True
+def looks_like_number(cell: str) -> bool:
+    """Whether a cell was meant as a payoff, readable or not. Such a cell is never a title."""
+    return bool(_LIKE_A_NUMBER.fullmatch(_CURRENCY.sub("", cell.translate(_TYPOGRAPHY)).strip()))

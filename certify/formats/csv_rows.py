@@ -3,23 +3,21 @@
 import csv
 import io
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, NoReturn, TextIO
+from typing import NoReturn, TextIO
 
-from certify.formats.csv_numbers import DecimalMark, decimal_mark, is_number, parse_cell
+from certify.formats.csv_numbers import decimal_mark, looks_like_number, parse_cell
 from certify.formats.files import write_text
-from certify.formats.numbers import Ratio, plain_ratio, quoted
+from certify.formats.inputs import register, require_size
+from certify.formats.numbers import quoted
 from certify.model import limits
 from certify.model.errors import InputError
 from certify.model.numbers import exact_text, to_decimal
-
-if TYPE_CHECKING:
-    from _csv import Reader
 
 Cell = str | int | float | Fraction | None
 
@@ -32,19 +30,15 @@ _HEAD_CELLS = 5_000
 _MOST_CELLS = 4 * limits.PAYOFFS
 
 
-def _rows(lines: Iterable[str], separator: str) -> "Reader":
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
-
-
 def _separator(head: list[str]) -> str:
     """The first candidate that splits most rows. A comma comes late: it may be a decimal mark."""
-    lines = [line[:20_000] for line in head if line.strip() and not line.startswith("#")]
+    text = re.sub('"[^"]*"', "0", "".join(line for line in head if not line.startswith("#")))
+    lines = [line for line in text.splitlines() if line.strip()] or [""]
     for candidate in "\t;|,":
-        splits = Counter(len(row) > 1 for row in _rows(lines, candidate))
-        if splits[True] >= max(splits[False], 1):
+        if 2 * sum(candidate in line for line in lines) >= len(lines):
             return candidate
-    last = lines[-1].split() if lines else []
-    return " " if len(last) > 1 and all(map(is_number, last[1:])) else ","
+    last = lines[-1].split()[1:]
+    return " " if last and all(map(looks_like_number, last)) else ","
 
 
 class Sheet:
@@ -57,20 +51,18 @@ class Sheet:
         declared = _SEP_LINE.fullmatch(head[0]) if head else None
         if declared:
             head[0] = "\n"
+        self.separator = declared[1] if declared else _separator(head)
+        rows = partial(csv.reader, delimiter=self.separator, skipinitialspace=True)
         try:
-            self.separator = declared[1] if declared else _separator(head)
-            cells = islice(chain.from_iterable(_rows(head, self.separator)), _HEAD_CELLS)
-            self._mark = decimal_mark(cells)
+            self._mark = decimal_mark(islice(chain.from_iterable(rows(head)), _HEAD_CELLS))
         except (csv.Error, ValueError) as error:
             self.fail(0, f"is not a CSV file: {error}")
-        self._reader = _rows(chain(head, lines), self.separator)
+        self._reader = rows(chain(head, lines))
 
     def _lines(self, file: TextIO, most_bytes: int) -> Iterator[str]:
-        room = most_bytes
-        while line := file.readline(room + 1):
-            room -= len(line)
-            if room < 0:
-                self.fail(0, f"is larger than the limit of {most_bytes >> 20} MiB")
+        size = 0
+        while line := file.readline(most_bytes - size + 1):
+            require_size(self.name, size := size + len(line), most_bytes)
             if len(line) > _MOST_CELLS and max(map(line.count, "\t;|, ")) > _MOST_CELLS:
                 self.fail(0, f"has a row of more than {limits.PAYOFFS:,} cells")
             yield line
@@ -91,22 +83,10 @@ class Sheet:
 
     def number(self, cell: str, line: int, column: str) -> Fraction:
         """`column` names the cell's column in a message."""
-        if not cell:
-            self.fail(line, f"{column}: is empty; write a number")
-        # Where commas separate the cells, a point is no mark of thousands.
-        usual: DecimalMark | None = "." if self.separator != ";" and "," not in cell else None
         try:
-            return parse_cell(cell, self._mark or usual)
+            return Fraction(*parse_cell(self._mark, self.separator, cell))
         except InputError as error:
             self.fail(line, f"{column}: {error}")
-
-    def ratios(self, cells: list[str], line: int, first_column: int) -> Iterator[Ratio]:
-        """`number` for a row of cells, and quick for plain ones."""
-        mark = self._mark or ("." if self.separator != ";" else None)
-        for column, cell in enumerate(cells, first_column):
-            plain = mark == "." or "." not in cell
-            quick = plain and plain_ratio(cell.replace(",", ".") if mark == "," else cell)
-            yield quick or self.number(cell, line, f"column {column}").as_integer_ratio()
 
     def whole(self, cell: str, line: int, column: str) -> int:
         if cell.isascii() and cell.isdigit() and len(cell) < 20:
@@ -119,15 +99,13 @@ class Sheet:
 
 @contextmanager
 def open_sheet(path: Path, most_bytes: int) -> Iterator[Sheet]:
+    register(path)
     try:
-        if path.stat().st_size > most_bytes:
-            raise InputError(f"{path}: is larger than the limit of {most_bytes >> 20} MiB")
+        require_size(path, path.stat().st_size, most_bytes)
         with path.open(encoding="utf-8-sig", newline="") as file:
             yield Sheet(file, str(path), most_bytes)
     except UnicodeDecodeError:
         raise InputError(f'{path}: is not UTF-8 text; save it as "CSV UTF-8"') from None
-    except BrokenPipeError:
-        raise
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from None
 

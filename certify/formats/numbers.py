@@ -60,18 +60,22 @@ def parse_number(text: str, most_digits: int = limits.INPUT_DIGITS) -> Fraction:
     return numerator / denominator
 
 
-def parse_whole(text: str, most_digits: int = limits.INPUT_DIGITS) -> int:
-    value = parse_number(text, most_digits)
+def parse_ratio(text: str) -> Ratio:
+    return plain_ratio(text) or parse_number(text).as_integer_ratio()
+
+
+def parse_whole(text: str) -> int:
+    value = parse_number(text)
     if value.denominator != 1:
         raise InputError(f"{quoted(text)} is not a whole number")
     return value.numerator
 
 
-def parse_square(text: str, most_digits: int = limits.INPUT_DIGITS) -> Fraction:
+def parse_square(text: str) -> Fraction:
     """The square of a positive number, which may be spelt sqrt(2), 0.5*sqrt(2) or sqrt(2)/2."""
     root = _ROOT.fullmatch(text.strip())
     before, inside, sign, after = root.groups() if root else (text, "1", None, None)
-    parts = [parse_number("1" if p is None else p, most_digits) for p in (before, inside, after)]
+    parts = [parse_number("1" if p is None else p) for p in (before, inside, after)]
     if min(parts) <= 0:
         raise InputError(f"must be above 0, but is {quoted(text)}")
     factor = parts[0] / parts[2] if sign == "/" else parts[0] * parts[2]

@@ -3,23 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from difflib import get_close_matches
 from fractions import Fraction
 from numbers import Integral, Real
 from pathlib import PurePath
-from typing import Literal, NoReturn, TypeVar
+from typing import Any, Literal, NoReturn, TypeVar
 
-from certify.formats.numbers import (
-    Ratio,
-    parse_number,
-    parse_square,
-    parse_whole,
-    plain_ratio,
-    quoted,
-)
+from certify.formats.numbers import parse_number, parse_square, parse_whole, quoted
 from certify.model import limits
 from certify.model.errors import InputError
 from certify.model.numbers import exact_text
@@ -27,14 +20,14 @@ from certify.model.numbers import exact_text
 Value = TypeVar("Value")
 Word = TypeVar("Word", bound=str)
 Form = Literal["plain", "text", "number", "list", "mapping"]
+Labels = tuple[str, ...] | range  # A range is pandas' own numbering, which names nothing.
 
 
 @dataclass(frozen=True)
 class Source:
-    """A file, a flag or a Python argument, and the longest number that it may hold."""
+    """A file, a flag or a Python argument."""
 
     name: str
-    most_digits: int = limits.INPUT_DIGITS
 
 
 def _suggestion(word: str, known: Collection[str]) -> str:
@@ -57,6 +50,7 @@ class Node:
     line: int = 0
     form: Form = "plain"
     key: str = ""  # the dotted path of keys that leads here
+    labels: tuple[Labels, Labels] = ((), ())  # of a DataFrame's rows and columns
 
     def fail(self, cause: str) -> NoReturn:
         place = f"{self.source.name}:{self.line}" if self.line else self.source.name
@@ -73,10 +67,10 @@ class Node:
         """As a key: letter case, and - or a space for _, do not matter."""
         return re.sub("[- ]", "_", self.text().strip().lower())
 
-    def _parsed(self, parse: Callable[[str, int], Value]) -> Value:
+    def _parsed(self, parse: Callable[[str], Value]) -> Value:
         text = self.text()
         try:
-            return parse(text, self.source.most_digits)
+            return parse(text)
         except InputError as error:
             self.fail(str(error))
 
@@ -96,24 +90,14 @@ class Node:
                 return word
         self.fail(f"{quoted(typed)} is not known; {_suggestion(typed, words)}")
 
-    def _scalar(self, text: str, form: Form) -> Node:
-        return Node(text, self.source, self.line, form, self.key)
-
-    def ratios(self) -> Iterator[Ratio]:
-        """The numbers in a list."""
-        if not isinstance(self.value, Scalars):
-            return (item.number().as_integer_ratio() for item in self.items())
-        return (
-            plain_ratio(text) or self._scalar(text, "plain").number().as_integer_ratio()
-            for text in self.value.texts
-        )
-
-    def length(self) -> int:
-        return len(self.value.texts if isinstance(self.value, Scalars) else self.items())
+    def texts(self) -> list[str]:
+        quick = self.value.texts if isinstance(self.value, Scalars) else None
+        return quick or [item.text() for item in self.items()]
 
     def items(self) -> list[Node]:
         if isinstance(self.value, Scalars):
-            return [self._scalar(text, self.value.form) for text in self.value.texts]
+            texts, form = self.value.texts, self.value.form
+            return [Node(text, self.source, self.line, form, self.key) for text in texts]
         if self.form != "list" or not isinstance(self.value, list):
             self.fail("must be a list, such as [1, 0]")
         items = [item for item in self.value if isinstance(item, Node)]
@@ -133,7 +117,8 @@ class Node:
         """The entries that have a value, by key."""
         found: dict[str, Node] = {}
         for key, value in self.pairs():
-            name = key.name()
+            if (name := key.name()) == "$schema":  # for editors
+                continue
             if name not in known:
                 key.fail(f"unknown key {quoted(key.text())}; {_suggestion(name, known)}")
             if name in found:
@@ -145,6 +130,10 @@ class Node:
             if name not in present:
                 self.fail(f"`{name}` is missing")
         return present
+
+
+def _labels(axis: Any) -> Labels:
+    return range(len(axis)) if list(axis) == list(range(len(axis))) else tuple(map(str, axis))
 
 
 def tree_of(data: object, source: Source) -> Node:
@@ -167,8 +156,8 @@ def tree_of(data: object, source: Source) -> Node:
         if isinstance(data, Fraction | Integral) and not isinstance(data, bool):
             exact = data if isinstance(data, Fraction) else int(data)
             # Spelling a number out takes time that is quadratic in its length.
-            if max(abs(exact.numerator), exact.denominator).bit_length() > 4 * source.most_digits:
-                refuse(f"holds a number of more than {source.most_digits:,} digits")
+            if max(abs(exact.numerator), exact.denominator).bit_length() > 4 * limits.INPUT_DIGITS:
+                refuse(f"holds a number of more than {limits.INPUT_DIGITS:,} digits")
             return Node(exact_text(exact), source, form="number")
         if isinstance(data, Real | Decimal):
             return Node(str(data), source, form="number")
@@ -183,13 +172,19 @@ def tree_of(data: object, source: Source) -> Node:
         if getattr(data, "ndim", 0) and hasattr(data, "__array__"):
             if data.size > limits.PAYOFFS:  # type: ignore[attr-defined]
                 refuse(f"holds an array of more than {limits.PAYOFFS:,} payoffs")
+            if hasattr(data, "iloc") and hasattr(data, "columns"):
+                # Column by column, or pandas would turn exact integers into floats.
+                frame: Any = data
+                rows = zip(*(column.to_numpy() for _, column in frame.items()), strict=True)
+                labels = _labels(frame.index), _labels(frame.columns)
+                return replace(build(list(rows), depth), labels=labels)
             array = data.__array__()
             # As Python floats, narrower ones would lose their own shortest decimals.
             data = array.tolist() if array.ndim == 1 and array.dtype == float else list(array)
         if isinstance(data, list | tuple):
             spend(len(data))
             kinds = set(map(type, data))
-            if kinds == {str} or kinds == {float}:
+            if kinds == {str} or all(issubclass(kind, float) for kind in kinds):
                 row = Scalars(list(map(str, data)), "text" if str in kinds else "number")
                 return Node(row, source, form="list")
             return Node([build(item, depth + 1) for item in data], source, form="list")

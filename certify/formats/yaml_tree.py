@@ -11,7 +11,7 @@ from pathlib import Path
 
 import yaml
 
-from certify.formats.files import read_text
+from certify.formats.inputs import read_text
 from certify.formats.tree import Node, Scalars, Source
 from certify.model import limits
 

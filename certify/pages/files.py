@@ -15,8 +15,6 @@ def require_output(path: Path, suffixes: tuple[str, ...] = PAGE_SUFFIXES) -> Non
     """Call this before long work, so that a bad name is refused at once."""
     if path.suffix.lower() not in suffixes:
         raise InputError(f"{path}: end the name in one of {', '.join(suffixes)}")
-    if not path.parent.is_dir():
-        raise InputError(f"{path}: cannot be written: there is no folder {path.parent}")
 
 
 def _make_folder(folder: Path) -> None:

@@ -5,13 +5,18 @@ from fractions import Fraction
 import pytest
 
 from certify.formats.csv_rows import csv_text, open_sheet, write_csv
-from certify.games.readers.csv_matrix import read_matrix
+from certify.games.readers.csv_matrix import read_sheet
 from certify.jobs.instance.reader import read_instance
 from certify.model import limits
 from certify.model.errors import InputError
 
 PAYOFFS = [[1, Fraction(2501, 2)], [Fraction(9, 20), -3]]
 ROWS, COLUMNS = ("bait", "squeeze"), ("trust", "leave")
+
+
+def read_matrix(path):
+    (table,) = read_sheet(path, for_both=False)
+    return table.ends[0].rows(), table.labels[0] or None, table.labels[1] or None
 
 
 @pytest.fixture
@@ -47,8 +52,7 @@ def sheet(tmp_path):
     ],
 )
 def test_a_matrix_as_spreadsheets_save_it(sheet, text, rows, columns):
-    found = read_matrix(sheet(text))
-    assert (found.matrix.rows(), found.row_names, found.column_names) == (PAYOFFS, rows, columns)
+    assert read_matrix(sheet(text)) == (PAYOFFS, rows, columns)
 
 
 @pytest.mark.parametrize(
@@ -63,7 +67,7 @@ def test_a_matrix_as_spreadsheets_save_it(sheet, text, rows, columns):
     ],
 )
 def test_small_matrices_and_marks_that_other_cells_settle(sheet, text, rows):
-    assert read_matrix(sheet(text)).matrix.rows() == rows
+    assert read_matrix(sheet(text))[0] == rows
 
 
 @pytest.mark.parametrize(
@@ -71,7 +75,7 @@ def test_small_matrices_and_marks_that_other_cells_settle(sheet, text, rows):
     [
         ('"1,234",2', "m.csv:1: column 1: '1,234' is ambiguous"),
         ("1;2\n1.234;2", "m.csv:2: column 1: '1.234' is ambiguous"),
-        ("1,2\n\n3\n", "m.csv:3: has 1 payoffs, but line 1 has 2"),
+        ("1,2\n\n3\n", "m.csv:3: row 2 has 1 payoffs, but row 1 has 2"),
         ("NaN,NaN\n1,2", "m.csv:1: column 1: 'NaN' is not a number"),
         ("1,O.5\n1,2", "m.csv:1: column 2: 'O.5' is not a number"),
         ("1,2,3\n1,,3", "m.csv:2: column 2: is empty"),
@@ -80,8 +84,16 @@ def test_small_matrices_and_marks_that_other_cells_settle(sheet, text, rows):
         (",0\n0,1", "m.csv:1: column 1: is empty"),
         ("a,b,c\n1,2", "m.csv:1: has 3 labels above 2 columns"),
         ("a,1\na,2", "m.csv:2: the label 'a' is repeated"),
-        ("a,1,2\nb,3,4\nTotal,4,6", "m.csv:3: 'Total' sums the others"),
-        ("a,b,Sum\n1,2,3", "m.csv:1: 'Sum' sums the others"),
+        ("1,2\n-,3", "m.csv:2: column 1: '-' is not a number"),
+        ("1.234 €\t2 €", "'1.234 €' is ambiguous"),
+        ('"(2,1)","(4,0)"', "m.csv:1: holds pairs"),
+        ("1,2\n3,0.09..0.07", "m.csv:2: column 2: '0.09..0.07' is a reversed range"),
+        ("1...5,1..\n3,4", "m.csv:1: column 1: '1...5' is not a range"),
+        ("1..,..2\n3,4", "m.csv:1: column 1: '1..' is not a range"),
+        ("-5..5%", "is not a range"),
+        ("1..2..3", "is not a range"),
+        ("1,1$200", "is not a number"),
+        ("1;1e1,5", "is not a number"),
         ("1,1e9999", "exponent"),
         ("", "holds no payoffs"),
     ],
@@ -90,6 +102,15 @@ def test_refusals(sheet, text, message):
     with pytest.raises(InputError) as refusal:
         read_matrix(sheet(text))
     assert message in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    "cell", ["5k", "~3", "½", "1 1/2", "2-Jan", "#REF!", "-inf", "((3))", "$$5", "3*", "٣", "-"]
+)
+def test_what_looks_like_a_number_is_never_a_label(sheet, cell):
+    for text in (f"{cell},{cell}0\n1,2\n3,4", f"{cell},1,2\n{cell} ,3,4", f"{cell}\n1\n2"):
+        with pytest.raises(InputError, match=r"m.csv:1: column 1: .* is not a number"):
+            read_matrix(sheet(text))
 
 
 def test_size_limits(sheet, monkeypatch):
@@ -111,7 +132,9 @@ def test_an_instance_takes_labels_from_either_sheet_and_they_must_agree(sheet):
     path = sheet("leader_payoffs: l.csv\nfollower_payoffs: f.csv\n", "i.yaml")
     game = read_instance(path).game
     assert (game.leader_actions, game.follower_actions) == (ROWS, COLUMNS)
-    sheet("squeeze,0.45,0.55\nbait,1,0", "f.csv")
+    sheet("squeeze,0.45,0.55\nBait,1,0", "f.csv")
+    assert read_instance(path).game.follower == game.follower
+    sheet("squeeze,0.45,0.55\nlure,1,0", "f.csv")
     with pytest.raises(InputError, match=r"i.yaml:2: follower_payoffs: has the label 'squeeze'"):
         read_instance(path)
 
@@ -126,4 +149,4 @@ def test_written_text_is_no_formula_and_reads_back(tmp_path):
     ]
     write_csv(tmp_path / "out.csv", [names, range(-3, 3)])
     assert (tmp_path / "out.csv").read_bytes().startswith(b"\xef\xbb\xbf'=1+1,")
-    assert read_matrix(tmp_path / "out.csv").column_names == names
+    assert read_matrix(tmp_path / "out.csv")[2] == names

@@ -58,6 +58,7 @@ def test_empty_and_repeated_labels_become_distinct():
         (nfg(body=OUTCOMES[:-1] + "6"), "x:3: expected an outcome's number from 0 to 5"),
         (nfg(body='{ { "" 1 2 3 } } 1 1 1 1 1 1'), "after an outcome's two payoffs"),
         (nfg(body="1 2\nNaN"), "x:4: 'NaN' is not a number"),
+        (nfg(body="1..2"), "'1..2' is not a number"),
         ('NFG 1 R "open { ', "never closed"),
         ('EFG 2 R "tree"', "is a game tree"),
         ("", "expected `NFG 1 R`"),
@@ -67,6 +68,19 @@ def test_refusals(text, message):
     with pytest.raises(InputError) as refusal:
         parse_nfg(text, "x")
     assert message in str(refusal.value)
+
+
+@pytest.mark.parametrize("name", ["duel.game", "duel.txt", "duel"])
+def test_a_gambit_file_is_known_by_its_start(tmp_path, name):
+    (tmp_path / name).write_text("\ufeff\n" + nfg())
+    assert read_instance(tmp_path / name).game == parse_nfg(nfg(), "x").game
+
+
+def test_a_long_title_and_backslashes():
+    text = nfg(r'{ { "a\\b" "c\\" } { "\alpha" "\\\"" "r" } }')
+    read = parse_nfg(text.replace("Duel", "\nBy GAMUT\r\nSeed: 7\n"), "x")
+    assert (read.title, read.game.leader_actions) == ("By GAMUT", ("a\\b", "c\\"))
+    assert read.game.follower_actions == ("\\alpha", '\\"', "r")
 
 
 def test_outcome_zero_pays_nothing(tmp_path):

@@ -247,7 +247,6 @@ def test_swap_regret_holds_the_leader_that_beats_ucb():
         ("--noise 1e200", "within ±1e100"),
         ("--trace absent/t.csv", "cannot be written"),
         ("--trace t.xlsx", "end its name in .csv"),
-        ("--follower-payoffs f.csv --trace ./f.csv", "would be overwritten"),
         ("--leader steer --until-dominant", "only trap and revert"),
         ("--follower all --trace t.csv", "one follower"),
         ("--follower all --leader sse", "'sse' is not known"),

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from certify.formats.decoder.certificate import parse_json
-from certify.formats.files import read_text
+from certify.formats.inputs import read_text
 from certify.model import limits
 from certify.model.errors import InputError
 

@@ -1,43 +1,39 @@
-"""One player's payoffs from a spreadsheet, with or without labels."""
+"""Payoffs from a spreadsheet, with or without labels."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import partial
-from itertools import takewhile
+from itertools import chain, islice, takewhile
 from pathlib import Path
+from typing import NoReturn
 
-from certify.formats.csv_numbers import is_number
+from certify.formats.csv_numbers import decimal_mark, looks_like_number, parse_cell
 from certify.formats.csv_rows import Sheet, open_sheet, unguarded
+from certify.formats.inputs import tell
 from certify.formats.numbers import quoted
-from certify.formats.payoffs import Payoffs
+from certify.games.readers.table import Table, read_cells
 from certify.model import limits
-from certify.model.game import Matrix
 
 Row = tuple[int, list[str]]
 
-# Meant as a payoff, though it is none: this must be refused, and never taken for a label.
-_BROKEN_NUMBER = re.compile(
-    r"[+-]?(?:[0-9.,]+(?:e[+-]?[0-9]+)?(?:/[0-9.]+)?|nan|inf|infinity)|#[A-Z/0]+[!?]|#N/A",
-    re.IGNORECASE,
-)
+# Without its brackets or its space, 2,1 is one number. So is (1,05).
+_PAIRS = [
+    re.compile(r"[(\[]([^,;]+),(?!0[0-9])([^,;]+)[)\]]"),
+    re.compile(r"[(\[]?+([^;]+?)(?:;|,\s)([^;)\]]+)[)\]]?"),
+]
 _LABELS = (
     "labels go in the first row and column, and where they look like numbers, "
     "write us\\them in the top left cell"
 )
-_TOTAL = re.compile(r"(grand )?(totals?|sum):?", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class LabelledMatrix:
-    matrix: Matrix
-    row_names: tuple[str, ...] | None = None
-    column_names: tuple[str, ...] | None = None
+def _pair(cell: str) -> re.Match[str] | None:
+    return _PAIRS[0].fullmatch(cell) or _PAIRS[1].fullmatch(cell) if len(cell) < 5000 else None
 
 
 def _is_name(cell: str) -> bool:
-    return bool(cell) and not _BROKEN_NUMBER.fullmatch(cell) and not is_number(cell)
+    parts = pair.groups() if (pair := _pair(cell)) else [cell]
+    return bool(cell) and not all(any(map(looks_like_number, x.split(".."))) for x in parts)
 
 
 def _rows(sheet: Sheet) -> list[Row]:
@@ -47,94 +43,88 @@ def _rows(sheet: Sheet) -> list[Row]:
         while not cells[-1]:
             cells.pop()
         rows.append((line, cells))
-        count += max(len(cells) - 1, 1)
-        if count > 2 * limits.PAYOFFS + 100:
+        if (count := count + max(len(cells) - 1, 1)) > 2 * limits.PAYOFFS + 100:
             sheet.fail(line, f"has more than {limits.PAYOFFS:,} payoffs")
     return rows
 
 
-def _split(sheet: Sheet, rows: list[Row]) -> tuple[Row | None, list[Row]]:
-    """The row of column labels, if any, and the rows of payoffs. Titles are dropped."""
+def _split(sheet: Sheet, rows: list[Row]) -> tuple[Row, list[Row], int]:
+    """The row of labels, perhaps empty; the rows of payoffs; and how many empty columns lead."""
     wordy = list(takewhile(lambda row: all(map(_is_name, filter(None, row[1]))), rows))
-    body = rows[len(wordy) :]
-    if not body:
+    if not (body := rows[len(wordy) :]):
         sheet.fail(rows[-1][0] if rows else 1, "holds no payoffs; write a row per leader action")
     margin = min(next(i for i, cell in enumerate(cells) if cell) for _, cells in body)
-    first = body[0][1]
-    if len(body) > 1 and len(first) > margin and (not first[margin] or "\\" in first[margin]):
-        header: Row | None = body.pop(0)
-    else:
-        header = wordy[-1] if wordy else None
-    if header and sum(map(bool, header[1])) == 1 and len(header[1]) < len(body[0][1]):
-        header = None  # a title
-    return header and (header[0], header[1][margin:]), [(n, cells[margin:]) for n, cells in body]
+    corner = body[0][1][margin]
+    header = body.pop(0) if body[1:] and (not corner or "\\" in corner) else [(0, []), *wordy][-1]
+    if sum(map(bool, header[1])) == 1 and len(header[1]) < len(body[0][1]):
+        header = 0, []  # a title
+    return (header[0], header[1][margin:]), [(n, cells[margin:]) for n, cells in body], margin
 
 
 def _names(sheet: Sheet, labels: list[tuple[int, str]]) -> tuple[str, ...]:
-    uses: Counter[str] = Counter()
-    for line, label in labels:
-        uses[label] += 1
+    uses = Counter(label for _, label in labels)
+    for line, label in reversed(labels):
         if not label or uses[label] > 1:
             cause = f"the label {quoted(label)} is repeated" if label else "a label is missing"
             sheet.fail(line, f"{cause}; give each action a name of its own")
     return tuple(unguarded(label) for _, label in labels)
 
 
-def _payoffs(sheet: Sheet, body: list[Row], skip: int) -> Matrix:
-    width = len(body[0][1]) - skip
-    if len(body) * width > limits.PAYOFFS:
-        sheet.fail(body[-1][0], f"has more than {limits.PAYOFFS:,} payoffs")
-    payoffs = Payoffs(partial(sheet.fail, 0))
-    for line, cells in body:
-        if len(cells) - skip != width:
-            sheet.fail(
-                line,
-                f"has {len(cells) - skip} payoffs, but line {body[0][0]} has {width}; "
-                "write one per follower action, and nothing below the table",
-            )
-        edge = [] if skip else cells if line == body[0][0] else cells[:1]
-        for column, cell in enumerate(edge, 1):
-            if _is_name(cell):
-                sheet.fail(line, f"column {column}: {quoted(cell)} is not a number; {_LABELS}")
-        for ratio in sheet.ratios(cells[skip:], line, skip + 1):
-            payoffs.add(ratio)
-    return payoffs.by_rows(width)
+def _may_be_labels(axes: list[list[str]]) -> bool:
+    """Among numbers alone, an empty corner is a lost payoff, unless they count up as pandas' do."""
+    counts = (axis in ([str(k + one) for k in range(len(axis))] for one in (0, 1)) for axis in axes)
+    return any(map(_is_name, chain(*axes))) or (all(counts) and max(map(len, axes)) > 1)
 
 
-def _refuse_total(sheet: Sheet, line: int, label: str, lines: Iterable[Sequence[int]]) -> None:
-    """A last row or column of sums would pass for one more action."""
-    if _TOTAL.fullmatch(label) and all(sum(values[:-1]) == values[-1] for values in lines):
-        sheet.fail(line, f"{quoted(label)} sums the others; remove it, or rename the action")
+def holds_pairs(path: Path) -> bool:
+    with open_sheet(path, limits.LOG_BYTES) as sheet:
+        return any(_pair(x) and not _is_name(x) for _, cells in islice(sheet, 200) for x in cells)
 
 
-def _refuse_lost_payoff(sheet: Sheet, header: Row, body: list[Row]) -> None:
-    """Among numbers alone, an empty corner means labels only if they count up, as pandas' do."""
-    axes = [header[1][1:], [cells[0] for _, cells in body]]
-    if header[1][0] or any(_is_name(label) for axis in axes for label in axis):
-        return
-    counting = (
-        axis in ([str(k + first) for k in range(len(axis))] for first in (0, 1)) for axis in axes
-    )
-    if not all(counting) or max(map(len, axes)) < 2:
-        sheet.fail(header[0], f"column 1: is empty; write its payoff. Or else, {_LABELS}")
-
-
-def read_matrix(path: Path) -> LabelledMatrix:
+def read_sheet(path: Path, for_both: bool) -> list[Table]:
+    """One table, or two if the sheet is for both players and every cell is a pair."""
     with open_sheet(path, limits.INSTANCE_BYTES) as sheet:
-        header, body = _split(sheet, _rows(sheet))
-    width = len(body[0][1])
-    labels = header[1] if header else []
-    has_corner = bool(labels) and len(labels) == width and (not labels[0] or "\\" in labels[0])
-    named = width > 1 and (has_corner or all(_is_name(cells[0]) for _, cells in body))
-    if header and has_corner:
-        _refuse_lost_payoff(sheet, header, body)
-    matrix = _payoffs(sheet, body, int(named))
-    row_names = _names(sheet, [(line, cells[0]) for line, cells in body]) if named else None
-    _refuse_total(sheet, body[-1][0], body[-1][1][0], matrix.columns)
-    if not header:
-        return LabelledMatrix(matrix, row_names)
-    if len(labels) not in (width, width - named):
-        sheet.fail(header[0], f"has {len(labels)} labels above {width - named} columns of payoffs")
-    _refuse_total(sheet, header[0], labels[-1], zip(*matrix.columns, strict=True))
-    column_names = _names(sheet, [(header[0], label) for label in labels[named - width :]])
-    return LabelledMatrix(matrix, row_names, column_names)
+        (top, header), body, margin = _split(sheet, _rows(sheet))
+    width, first = len(body[0][1]), [cells[0] for _, cells in body]
+    cornered = len(header) == width and (not header[0] or "\\" in header[0])
+    if cornered and not header[0] and not _may_be_labels([header[1:], first]):
+        sheet.fail(top, f"column {margin + 1}: is empty; write its payoff. Or else, {_LABELS}")
+    skip = int(width > 1 and (cornered or all(map(_is_name, first))))
+    if header and len(header) not in (width, width - skip):
+        sheet.fail(top, f"has {len(header)} labels above {width - skip} columns of payoffs")
+    rows = [cells[skip:] for _, cells in body]
+
+    def fail(cause: str, i: int | None = None, j: int | None = None) -> NoReturn:
+        if i is not None and j is not None:
+            hint = f"; {_LABELS}" * (0 in (i, j) and _is_name(rows[i][j]))
+            cause = f"column {margin + skip + j + 1}: {cause}{hint}"
+        cause += ", and nothing below the table" * cause.startswith("row")
+        sheet.fail(0 if i is None else body[i][0], cause)
+
+    players = [rows]
+    if all(map(_pair, chain(*rows))):
+        if not for_both:
+            fail("holds pairs; give it alone, or write negative numbers with a minus sign", 0)
+        pairs = [list(filter(None, map(_pair, row))) for row in rows]
+        players = [[[pair[k].strip() for pair in row] for row in pairs] for k in (1, 2)]
+    elif for_both and all(cell.count(",") == 1 for cell in chain(*rows)):
+        fail(f"{quoted(rows[0][0])} may be one payoff or two; write 2.1, or else (2, 1)", 0)
+    numbers = (end for cell in chain(*chain(*players)) for end in cell.split(".."))
+    parse = partial(parse_cell, decimal_mark(islice(numbers, 20_000)), sheet.separator)
+    ends = [read_cells(cells, parse, fail) for cells in players]
+    labels = (
+        _names(sheet, [(line, cells[0]) for line, cells in body] * skip),
+        _names(sheet, [(top, label) for label in header[skip - width :]]),
+    )
+    skipped = body[-1][0] - len(body) - bool(header)
+    steps = {
+        f"took line {top} as labels": header,
+        f"took column {margin + 1} as labels": skip,
+        f"skipped {skipped} line{'s' * (skipped > 1)} without payoffs": skipped,
+        f"skipped {margin} empty column{'s' * (margin > 1)}": margin,
+        "took each cell as the payoffs of the row's and the column's player": players[1:],
+    }
+    if taken := ", ".join(filter(steps.get, steps)):
+        tell(f"{path}: read {len(rows)}×{width - skip} payoffs; {taken}.")
+    unsure = len(header) < width and not players[1:], not skip and not players[1:]
+    return [Table(str(path), each, labels, unsure) for each in ends]

@@ -1,152 +1,143 @@
 """The keys of an instance that describe the game: two matrices, `game` or `security`."""
 
-from dataclasses import dataclass, replace
+import filecmp
+import re
+from contextlib import suppress
 from pathlib import Path
+from typing import NoReturn
 
-from certify.formats.numbers import quoted
-from certify.formats.payoffs import Payoffs
+from certify.formats.inputs import read_text
+from certify.formats.numbers import parse_ratio, quoted
 from certify.formats.tree import Node
-from certify.games.readers.csv_matrix import LabelledMatrix, read_matrix
-from certify.games.readers.nfg import StrategicForm, read_nfg
+from certify.games.readers.csv_matrix import read_sheet
+from certify.games.readers.nfg import parse_nfg
 from certify.games.readers.security import read_security
+from certify.games.readers.table import Described, Table, joined, read_cells
 from certify.model import limits
-from certify.model.errors import FieldError, InputError
+from certify.model.errors import InputError
 from certify.model.game import Game, Matrix
-from certify.model.security import Security
 
 _MATRICES = ("leader_payoffs", "follower_payoffs")
 _NAMES = ("leader_actions", "follower_actions")
 GAME_KEYS = (*_MATRICES, *_NAMES, "game", "leading_player", "security")
 _ROWS = "a list of rows, such as [[0, 0], [1, 0]]"
+_WANTED = f"{_ROWS}, or the path of a CSV file"
 
 
-@dataclass(frozen=True)
-class Described:
-    game: Game
-    security: Security | None = None
-    title: str | None = None
+def file_kind(path: Path) -> str:
+    """`gambit`, `sheet` or `keys`. A name such as .txt does not tell, so its start must."""
+    head, suffix = b"", path.suffix.lower()
+    if suffix in (".xlsx", ".xls", ".ods", ".numbers"):
+        raise InputError(f"{path}: is a workbook; save the sheet as CSV")
+    with suppress(OSError):
+        if path.is_file():  # A pipe can be read only once.
+            with path.open("rb") as file:
+                head = file.read(2**16)
+    if suffix in (".nfg", ".efg") or re.match(rb"(?i)\W*[NE]FG\s+\d", head):
+        return "gambit"
+    has_keys = re.search(rb"(?i)(payoffs|game|security|kind|format)\W?\s?:", head)
+    plain = suffix in (".txt", ".tab", ".dat", ".prn") and not has_keys
+    return "sheet" if plain or suffix in (".csv", ".tsv") else "keys"
 
 
-def _inline_matrix(node: Node) -> Matrix:
-    rows = node.items()
-    if not rows or any(row.form != "list" for row in rows):
-        node.fail(f"must be {_ROWS}")
-    width = rows[0].length()
-    for number, row in enumerate(rows, 1):
-        if not (length := row.length()):
-            row.fail(f"row {number} is empty")
-        if length != width:
-            row.fail(
-                f"row {number} has {length} payoffs, but row 1 has {width}; "
-                "write one per follower action, with a point for decimals"
-            )
-    if len(rows) * width > limits.PAYOFFS:
-        node.fail(f"has more than {limits.PAYOFFS:,} payoffs")
-    payoffs = Payoffs(node.fail)
-    for row in rows:
-        for ratio in row.ratios():
-            payoffs.add(ratio)
-    return payoffs.by_rows(width)
-
-
-def _path(node: Node, folder: Path | None, wanted: str) -> Path:
+def _path(node: Node, folder: Path, wanted: str) -> Path:
     """The one place where an instance names another file."""
-    if folder is None:
-        node.fail(f"a certificate cannot refer to a file; each matrix must be {_ROWS}")
     if node.form not in ("plain", "text") or not node.text().isprintable():
         node.fail(f"must be {wanted}")
     # A flag's path starts where the command was run.
     path = Path(node.text()) if node.source.name.startswith("--") else folder / node.text()
-    try:
-        found = path.exists()
-    except OSError:
-        found = False
-    if not found:
-        node.fail(f"must be {wanted}, but there is no file {quoted(node.text())} in {path.parent}")
-    return path
+    with suppress(OSError):
+        if path.exists():
+            return path
+    node.fail(f"must be {wanted}, but there is no file {quoted(node.text())} in {path.parent}")
 
 
-def _matrix(node: Node, folder: Path | None) -> LabelledMatrix:
-    if node.form == "list":
-        return LabelledMatrix(_inline_matrix(node))
-    path = _path(node, folder, f"{_ROWS}, or the path of a CSV file")
-    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
-        node.fail(f"{path.name} is a workbook; save the sheet as CSV")
-    return read_matrix(path)
+def _table(node: Node, folder: Path) -> Table:
+    if node.form != "list":
+        if file_kind(path := _path(node, folder, _WANTED)) == "gambit":
+            node.fail("names a Gambit game; write `game:` in place of both matrices")
+        return read_sheet(path, for_both=False)[0]
+    if not (rows := node.items()) or any(row.form != "list" for row in rows):
+        node.fail(f"must be {_ROWS}")
+
+    def fail(cause: str, i: int | None = None, j: int | None = None) -> NoReturn:
+        if i is not None and j is not None:
+            rows[i].items()[j].fail(f"{cause} (row {i + 1}, column {j + 1})")
+        (node if i is None else rows[i]).fail(cause)
+
+    ends = read_cells([row.texts() for row in rows], parse_ratio, fail)
+    return Table(node.key or node.source.name, ends, node.labels)
 
 
-def _agreed(
-    first: tuple[str, ...] | None, second: tuple[str, ...] | None
-) -> tuple[str, ...] | None:
-    for ours, theirs in zip(first or (), second or (), strict=False):
-        if ours.casefold() != theirs.casefold():
-            raise FieldError(
-                "follower_payoffs",
-                f"has the label {quoted(theirs)} where leader_payoffs has {quoted(ours)}; "
-                "both need the same actions in the same order",
-            )
-    return first or second
+def _from_matrices(root: Node, keys: dict[str, Node], folder: Path) -> Described:
+    if missing := [key for key in _MATRICES if key not in keys]:
+        root.fail(f"`{missing[0]}` is missing; write {_WANTED}")
+    nodes = [keys[key] for key in _MATRICES]
+    paths = [_path(node, folder, _WANTED) for node in nodes if node.form != "list"]
+    with suppress(OSError):
+        if paths[1:] and filecmp.cmp(paths[0], paths[1], shallow=False):
+            tables = read_sheet(paths[0], for_both=True)
+            return joined(tables[0], tables[-1])
+    return joined(*(_table(node, folder) for node in nodes))
 
 
-def _from_matrices(root: Node, keys: dict[str, Node], folder: Path | None) -> Game:
-    for key in _MATRICES:
-        if key not in keys:
-            root.fail(f"`{key}` is missing; write {_ROWS}, or the path of a CSV file")
-    leader, follower = (_matrix(keys[key], folder) for key in _MATRICES)
-    return replace(
-        Game(leader.matrix, follower.matrix),
-        leader_actions=_agreed(leader.row_names, follower.row_names),
-        follower_actions=_agreed(leader.column_names, follower.column_names),
-    )
-
-
-def led_by(form: StrategicForm, player: Node | None) -> Game:
-    """`player` is 1, 2 or a player's name."""
-    typed = player.text().strip().casefold() if player else "1"
-    named = [i for i, name in enumerate(form.players) if name.strip().casefold() == typed]
-    found = [int(typed) - 1] if typed in ("1", "2") else named
-    if player and len(found) != 1:
-        names = ", ".join(map(quoted, form.players))
-        player.fail(f"{quoted(player.text())} is no player; write 1, 2, or one of {names}")
-    return form.led_by(found[0])
-
-
-def _named(game: Game, keys: dict[str, Node]) -> Game:
+def _swapped(game: Game) -> Game:
     leader, follower = (
-        tuple(name.text() for name in keys[key].items()) if key in keys else labels
-        for key, labels in zip(_NAMES, (game.leader_actions, game.follower_actions), strict=True)
+        Matrix(tuple(zip(*matrix.columns, strict=True)), matrix.denominator)
+        for matrix in (game.follower, game.leader)
     )
-    return replace(game, leader_actions=leader, follower_actions=follower)
+    return Game(leader, follower, game.follower_actions, game.leader_actions)
 
 
-def _from_security(keys: dict[str, Node], folder: Path | None) -> Described:
-    """A certificate spells out the expansion too, and must not get it wrong."""
+def led_by(read: Described, player: Node) -> Described:
+    """`player` is 1, 2 or a player's name."""
+    typed = player.text().strip().casefold()
+    named = [i for i, name in enumerate(read.players) if name.strip().casefold() == typed]
+    if len(found := [int(typed) - 1] if typed in ("1", "2") else named) != 1:
+        names = "".join(f", or {quoted(name)}" for name in read.players)
+        player.fail(f"{quoted(player.text())} is no player; write 1 or 2{names}")
+    return read.changed(_swapped) if found[0] else read
+
+
+def _from_file(keys: dict[str, Node], folder: Path) -> Described:
+    for key in (*_MATRICES, "security"):
+        if key in keys:
+            keys[key].fail("`game` already gives the payoffs; keep only one of the two")
+    path = _path(keys["game"], folder, "the path of a Gambit file, or of a sheet of pairs")
+    if file_kind(path) != "sheet":
+        return parse_nfg(read_text(path, limits.INSTANCE_BYTES), str(path))
+    if len(tables := read_sheet(path, for_both=True)) != 2:
+        keys["game"].fail('needs both payoffs in every cell, as in "(2, 1)"')
+    return joined(*tables)
+
+
+def _from_security(keys: dict[str, Node], folder: Path) -> Described:
+    """An instance that was copied from a certificate spells out the expansion too."""
     security = read_security(keys["security"])
     try:
         game = security.game()
     except InputError as error:
         keys["security"].fail(str(error))
-    named = _named(game, keys)
-    differs = {
-        key: key in keys and _matrix(keys[key], folder).matrix != matrix
-        for key, matrix in zip(_MATRICES, (game.leader, game.follower), strict=True)
-    } | {key: getattr(named, key) != getattr(game, key) for key in _NAMES}
-    for key in filter(differs.get, differs):
-        keys[key].fail("differs from what `security` expands to; keep only one of the two")
-    return Described(game, security)
+    expanded = (game.leader,) * 2, (game.follower,) * 2, game.leader_actions, game.follower_actions
+    for key, part in zip((*_MATRICES, *_NAMES), expanded, strict=True):
+        node = keys.get(key)
+        if node and part != (tuple(node.texts()) if key in _NAMES else _table(node, folder).ends):
+            node.fail("differs from what `security` expands to; keep only one of the two")
+    return Described(game, security=security)
 
 
-def read_game(root: Node, keys: dict[str, Node], folder: Path | None) -> Described:
-    """`folder` is where relative paths start. None forbids paths, as in a certificate."""
+def read_game(root: Node, keys: dict[str, Node], folder: Path) -> Described:
+    """`folder` is where relative paths start."""
     if "game" in keys:
-        for key in (*_MATRICES, "security"):
-            if key in keys:
-                keys[key].fail("`game` already gives the payoffs; keep only one of the two")
-        form = read_nfg(_path(keys["game"], folder, "the path of a Gambit .nfg file"))
-        game = led_by(form, keys.get("leading_player"))
-        return Described(_named(game, keys), title=form.title or None)
-    if "leading_player" in keys:
-        keys["leading_player"].fail("applies only to a Gambit game; here the leader is given")
-    if "security" in keys:
+        read = _from_file(keys, folder)
+        read = led_by(read, keys["leading_player"]) if "leading_player" in keys else read
+    elif "leading_player" in keys:
+        keys["leading_player"].fail("applies only to a Gambit game or a sheet of pairs")
+    elif "security" in keys:
         return _from_security(keys, folder)
-    return Described(_named(_from_matrices(root, keys, folder), keys))
+    else:
+        read = _from_matrices(root, keys, folder)
+    rows, columns = (
+        tuple(keys[key].texts()) if key in keys else getattr(read.game, key) for key in _NAMES
+    )
+    return read.changed(lambda game: Game(game.leader, game.follower, rows, columns))

@@ -9,7 +9,8 @@ from typing import Any
 from certify.followers.ucb.keys import read_c, read_ucb
 from certify.formats.tree import Node, Source, tree_of
 from certify.formats.yaml_tree import read_yaml
-from certify.games.readers.game import GAME_KEYS, read_game
+from certify.games.readers.csv_matrix import holds_pairs
+from certify.games.readers.game import GAME_KEYS, file_kind, read_game
 from certify.games.readers.normalize import Rescaling
 from certify.jobs.instance.attack import read_attack
 from certify.jobs.instance.learner import read_history, read_noise
@@ -19,8 +20,7 @@ from certify.model.instance import AttackKeys, Instance
 
 KEYS = ("name", *GAME_KEYS, "horizon", "ucb", "noise", "history", "attack")
 ATTACK_KEYS = tuple(field.name for field in fields(AttackKeys))
-_GAMBIT = (".nfg", ".efg")
-_SHEETS = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".numbers")
+_LOGS = (".parquet", ".jsonl", ".ndjson", ".gz")
 
 
 def _node_at(root: Node, path: str) -> Node:
@@ -45,9 +45,16 @@ def _rescaled(parts: dict[str, Any]) -> dict[str, Any]:
     }
 
 
+def _require_unit_history(instance: Instance) -> None:
+    """This is no rule of the model, because stored certificates that break it must verify."""
+    means = instance.past.means
+    if instance.noise and instance.noise.bernoulli and not 0 <= min(means) <= max(means) <= 1:
+        raise FieldError("history.means", "0/1 rewards have means in [0, 1]")
+
+
 def instance_from_tree(
     root: Node,
-    folder: Path | None,
+    folder: Path,
     overrides: Mapping[str, Node] | None = None,
     *,
     needs_learner: bool = False,
@@ -82,6 +89,7 @@ def instance_from_tree(
             "security": described.security,
         }
         instance = Instance(**(_rescaled(parts) if normalize else parts))
+        _require_unit_history(instance)
         if needs_learner:
             _ = instance.rounds, instance.learner
     except FieldError as error:
@@ -91,19 +99,22 @@ def instance_from_tree(
 
 def read_tree(path: Path, overrides: Mapping[str, Node]) -> Node:
     """An instance file's keys. A Gambit or CSV file counts as an instance that names it."""
-    source, suffix = Source(str(path)), path.suffix.lower()
-    if suffix not in (*_GAMBIT, *_SHEETS):
+    source, kind, is_log = Source(str(path)), file_kind(path), path.suffix.lower() in _LOGS
+    if kind == "keys" and not is_log:
         return read_yaml(path)
     if not path.exists():
         Node(None, source).fail("cannot be read: No such file or directory")
-    if suffix in _GAMBIT:
+    if kind == "gambit":
         return tree_of({"game": path.name}, source)
-    if "follower_payoffs" not in overrides:
+    if not is_log and "follower_payoffs" in overrides:
+        return tree_of({"name": path.stem, "leader_payoffs": path.name}, source)
+    if is_log or not holds_pairs(path):
         Node(None, source).fail(
-            "a sheet holds only the leader's payoffs; add --follower-payoffs FILE.csv, "
-            "or name both files in an instance, which `certify init` starts"
+            "is not a whole game. If it holds the leader's payoffs, add --follower-payoffs "
+            'FILE.csv, or put both in each cell, in quotes: "(2, 1)". If it is a log, run '
+            "`certify monitor` or `certify fit` on it, or `certify audit` for a market's"
         )
-    return tree_of({"name": path.stem, "leader_payoffs": path.name}, source)
+    return tree_of({"name": path.stem, "game": path.name}, source)
 
 
 def read_instance(

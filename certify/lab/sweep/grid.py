@@ -11,6 +11,7 @@ from pathlib import Path
 from certify.followers.choice import choices
 from certify.followers.table import DEFAULT_KIND, KINDS
 from certify.formats.csv_rows import Cell, write_csv
+from certify.formats.files import require_writable
 from certify.formats.stored_instance import instance_to_data
 from certify.lab.leaders import certificate_for, sse_of
 from certify.lab.match import check_simulable
@@ -76,10 +77,7 @@ def _check_files(output: Path | None, plot: Path | None, axes: int) -> None:
         figure_form(plot)
         if axes > 2:
             raise InputError(f"{plot}: a plot shows one or two axes, and this sweep has {axes}")
-    for path in filter(None, (output, plot)):
-        if path.is_dir() or not path.parent.is_dir():
-            cause = "it is a folder" if path.is_dir() else "its folder does not exist"
-            raise InputError(f"{path}: cannot be written: {cause}")
+        require_writable(plot)  # The command may have named it after the output.
 
 
 def _title(job: Job, axes: Collection[str]) -> str:

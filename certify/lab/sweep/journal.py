@@ -7,9 +7,9 @@ from fractions import Fraction
 from pathlib import Path
 
 from certify.formats.csv_rows import Cell
+from certify.formats.files import require_writable, writing
 from certify.formats.numbers import parse_number
 from certify.model import limits
-from certify.model.errors import InputError
 from certify.model.numbers import exact_text
 
 
@@ -37,18 +37,11 @@ def appending(path: Path) -> Iterator[Callable[[str, Sequence[Cell]], None]]:
     def append(key: str, cells: Sequence[Cell]) -> None:
         # The break comes first, to end whatever a killed run left unfinished.
         line = "\n" + json.dumps([key, *map(_encoded, cells)])
-        with _writing(path):
+        with writing(path):
             file.write(line.encode())
 
-    with _writing(path):
+    require_writable(path)
+    with writing(path):
         file = path.open("ab", buffering=0)
     with file:
         yield append
-
-
-@contextmanager
-def _writing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written: {error.strerror}") from None
