@@ -72,6 +72,8 @@ def instance_from_tree(
     keys = root.fields(KEYS) | given
     try:
         described = read_game(root, keys, folder)
+        if described.upper:
+            root.fail("has payoffs that are ranges, which no job takes yet")
         attack = keys["attack"].fields(ATTACK_KEYS) if "attack" in keys else {}
         c = given.get("c")
         parts: dict[str, Any] = {
