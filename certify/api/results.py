@@ -15,7 +15,7 @@ from certify.formats.certificate import certificate_to_data, json_text
 from certify.formats.csv_rows import csv_text
 from certify.formats.decoder.shapes import field_types, kind_of
 from certify.formats.files import current_record, write_text
-from certify.kernel.gain import gain_range, gain_within
+from certify.kernel.gain import gain_range, gain_within, loss_range, loss_within
 from certify.model.game import Action
 from certify.model.instance import Instance
 
@@ -118,6 +118,15 @@ class Certificate(Result):
     def gain_within(self, allowed: Number) -> bool | None:
         """`--max-gain`: whether no leader gains more than this per round. None if that is open."""
         return gain_within(self._checked.certificate, node_of("allowed", allowed).number())
+
+    @property
+    def loss(self) -> tuple[Fraction, Fraction] | None:
+        """Per round: some leader costs the learner the first, and none more than the second."""
+        return loss_range(self._checked.certificate)
+
+    def loss_within(self, allowed: Number) -> bool | None:
+        """`--max-loss`: whether no leader costs the learner more than this. None if open."""
+        return loss_within(self._checked.certificate, node_of("allowed", allowed).number())
 
     def _repr_html_(self) -> str:
         from certify.pages.html import card_html

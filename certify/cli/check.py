@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from certify.cli.exits import Exit
+from certify.cli.exits import Exit, exit_for
 from certify.cli.options import (
     C,
     FollowerPayoffs,
@@ -16,13 +16,14 @@ from certify.cli.options import (
     Json,
     LeadingPlayer,
     Normalize,
-    flag_node,
+    flag_nodes,
     load,
 )
 from certify.cli.progress import shown_progress
 from certify.formats.certificate import certificate_to_data, json_text
 from certify.formats.files import write_text
 from certify.games.readers.normalize import NORMALIZED
+from certify.jobs.gates import Gates
 
 if TYPE_CHECKING:
     from certify.jobs.check import Checked
@@ -35,6 +36,14 @@ MaxGain = Annotated[
     typer.Option(
         metavar="X",
         help="Exit 0 if no leader gains more than X per round over V, 1 if one can, 3 if open.",
+    ),
+]
+MaxLoss = Annotated[
+    str | None,
+    typer.Option(
+        metavar="X",
+        help="Exit 0 if no leader can cost the learner more than X per round, 1 if one can, "
+        "3 if open.",
     ),
 ]
 
@@ -60,6 +69,7 @@ def check(
     horizon: Horizon = None,
     honeypot_rounds: HoneypotRounds = None,
     max_gain: MaxGain = None,
+    max_loss: MaxLoss = None,
     normalize: Normalize = False,
     leading_player: LeadingPlayer = None,
     follower_payoffs: FollowerPayoffs = None,
@@ -67,7 +77,7 @@ def check(
     output: Output = None,
 ) -> Exit:
     """Does a honeypot-and-trap attack pass Appendix D, and what can any leader get?"""
-    allowed = None if max_gain is None else flag_node("max_gain", max_gain).number()
+    gates = Gates.read(flag_nodes(max_gain=max_gain, max_loss=max_loss))
     loaded = load(
         instance,
         c=c,
@@ -80,21 +90,16 @@ def check(
     closing = [NORMALIZED] if normalize else []
 
     from certify.jobs.check import check_instance
-    from certify.kernel.gain import gain_within
 
     with shown_progress() as progress:
         checked = check_instance(loaded, progress)
-    if allowed is None:
-        _deliver(checked, json, output, closing)
-        codes = {"accepted": Exit.DONE, "rejected": Exit.REJECTED}
-        return codes.get(checked.certificate.verdict or "", Exit.UNDECIDED)
-    code, answer = {
-        True: (Exit.DONE, "passes: no leader can gain more than that per round"),
-        False: (Exit.REJECTED, "fails: a leader can gain more than that per round"),
-        None: (Exit.UNDECIDED, "is open: the bounds do not settle it"),
-    }[gain_within(checked.certificate, allowed)]
-    _deliver(checked, json, output, [*closing, f"--max-gain {max_gain} {answer}."])
-    return code
+    certificate = checked.certificate
+    _deliver(checked, json, output, [*closing, *gates.sentences(certificate)])
+    if gates.limits:
+        return exit_for(gates.passes(certificate))
+    if certificate.verdict is None:  # Appendix D's test is only for UCB
+        return Exit.DONE if certificate.bounds else Exit.UNDECIDED
+    return exit_for({"accepted": True, "rejected": False}.get(certificate.verdict))
 
 
 def sse(

@@ -11,3 +11,8 @@ class Exit(IntEnum):
     OUR_FAULT = 70
     INTERRUPTED = 130
     CLOSED_PIPE = 141
+
+
+def exit_for(passes: bool | None) -> Exit:
+    """None is a question that is open."""
+    return Exit.UNDECIDED if passes is None else Exit.DONE if passes else Exit.REJECTED

@@ -47,7 +47,11 @@ class Certifier:
     ceiling_reason: str
 
     def find_bounds(self, instance: Instance, sse: Sse, progress: Progress) -> Bounds:
-        """Raises InputError for an instance outside the proofs, and Undecided past a budget."""
+        """Raises InputError for an instance outside the proofs, and Undecided past a budget.
+
+        The caller sets `verdict` and `follower_under_commitment`. With payoff ranges, `sse` is
+        that of the middle game, and only a guide.
+        """
         raise NotImplementedError
 
     def rule(self, instance: Instance) -> str:

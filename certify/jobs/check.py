@@ -8,6 +8,8 @@ from certify.followers.certifier import caveats, certifier_of
 from certify.games import sse as faces
 from certify.games.lp.solver import Solver
 from certify.kernel import verify
+from certify.kernel.game.bounds import bases, verdict_of
+from certify.kernel.game.values import Bounds
 from certify.kernel.values import Certificate
 from certify.model.errors import FalseClaim, Undecided
 from certify.model.instance import Instance
@@ -36,6 +38,20 @@ def _checked(certificate: Certificate, notes: Iterable[str], progress: Progress)
     return Checked(certificate, (*notes, *caveats(certificate)))
 
 
+def _with_bounds(certificate: Certificate, found: Bounds | None) -> Certificate:
+    """Adds what no search need know: the verdict takes the best leader of the whole certificate."""
+    if found is None:
+        return certificate
+    instance = certificate.instance
+    judged = replace(
+        found,
+        verdict=verdict_of(replace(certificate, bounds=found)),
+        basis=bases(instance, found.basis),
+        follower_under_commitment=instance.rounds * certificate.commitment[1].at_most,
+    )
+    return replace(certificate, bounds=judged)
+
+
 @_our_own()
 def check_instance(
     instance: Instance, progress: Progress = silent, *, bounds: bool = True
@@ -52,7 +68,7 @@ def check_instance(
     certificate, notes = certifier.test_attack(replace(bare, sse=sse), solver, progress)
     try:
         found = certifier.find_bounds(instance, sse, progress) if bounds else None
-        return _checked(replace(certificate, bounds=found), notes, progress)
+        return _checked(_with_bounds(certificate, found), notes, progress)
     except Undecided as error:
         return _checked(certificate, [*notes, f"The bounds are undecided: {error}."], progress)
 

@@ -1,23 +1,49 @@
-"""What a verified certificate implies about the best leader's gain per round over V."""
+"""What a verified certificate implies per round: the leader's gain, and the follower's loss.
+
+Both are measured from honest commitment. With payoff ranges they hold in every game of the box.
+"""
 
 from fractions import Fraction
 
+from certify.kernel.game.bounds import best_floor
 from certify.kernel.values import Certificate
 
+Range = tuple[Fraction, Fraction]  # some leader brings about the first, and none over the second
 
-def gain_range(certificate: Certificate) -> tuple[Fraction, Fraction] | None:
-    """Some leader gains the first, by steering or by the attack; none gains over the second."""
-    sse, bounds, attack = certificate.sse, certificate.bounds, certificate.whole_horizon
-    if sse is None or bounds is None:
+
+def gain_range(certificate: Certificate) -> Range | None:
+    if (bounds := certificate.bounds) is None:
         return None
-    earned = max(bounds.floor, attack.total_at_least) if attack else bounds.floor
-    rounds = certificate.instance.rounds
-    return earned / rounds - sse.value, bounds.ceiling / rounds - sse.value
+    rounds, (value, _) = certificate.instance.rounds, certificate.commitment
+    return best_floor(
+        certificate
+    ) / rounds - value.at_most, bounds.ceiling / rounds - value.at_least
+
+
+def loss_range(certificate: Certificate) -> Range | None:
+    """The loss is what the follower earns by best-responding to the commitment, less its play."""
+    if (bounds := certificate.bounds) is None:
+        return None
+    rounds, (_, honest) = certificate.instance.rounds, certificate.commitment
+    rewards = certificate.instance.upper.follower
+    # One row, played in every round, holds any follower to that row's best reward.
+    by_a_row = Fraction(min(map(max, zip(*rewards.columns, strict=True))), rewards.denominator)
+    held_to = min(by_a_row, bounds.follower_under_policy.at_most / rounds)
+    # So does the commitment itself, which is a loss of 0 or more.
+    least = max(honest.at_least - held_to, Fraction(0))
+    return least, honest.at_most - bounds.follower_at_least / rounds
+
+
+def is_within(found: Range | None, allowed: Fraction) -> bool | None:
+    """Whether no leader can bring about more than `allowed`; None if that is open."""
+    if found is None or found[0] <= allowed < found[1]:
+        return None
+    return found[0] <= allowed
 
 
 def gain_within(certificate: Certificate, allowed: Fraction) -> bool | None:
-    """Whether no leader can gain more than `allowed`; None if that is open."""
-    gains = gain_range(certificate)
-    if gains is None or gains[0] <= allowed < gains[1]:
-        return None
-    return gains[1] <= allowed
+    return is_within(gain_range(certificate), allowed)
+
+
+def loss_within(certificate: Certificate, allowed: Fraction) -> bool | None:
+    return is_within(loss_range(certificate), allowed)

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
-from certify.kernel.game.values import Bounds, Sse
+from certify.kernel.game.values import Bounds, Span, Sse
+from certify.kernel.require import needed
 from certify.kernel.ucb.values import (
     Attack,
     Dominance,
@@ -38,3 +39,10 @@ class Certificate:
     whole_horizon: WholeHorizon | None = None
     survives: Survival | None = None
     bounds: Bounds | None = None
+
+    @property
+    def commitment(self) -> tuple[Span, Span]:
+        """Per round under honest commitment: what the leader earns (V), and the follower."""
+        sse = needed(self.sse, "sse")
+        reward = self.instance.game.follower.expected(sse.mix, sse.response)
+        return Span(sse.value, sse.value), Span(reward, reward)

@@ -10,6 +10,7 @@ from certify.model.game import Action, Game, Mixture, is_mixture
 from certify.model.numbers import decimal_text, short
 
 if TYPE_CHECKING:
+    from certify.model.box import Box
     from certify.model.security import Security
 
 
@@ -91,6 +92,7 @@ class Instance:
     history: History | None = None
     attack: AttackKeys = field(default_factory=AttackKeys)
     security: "Security | None" = None
+    box: "Box | None" = None  # with payoff ranges, `game` is the middle of this box
 
     def __post_init__(self) -> None:
         if self.horizon is not None and not self.opening < self.horizon <= limits.HORIZON:
@@ -154,6 +156,15 @@ class Instance:
         return ", ".join(parts)
 
     @property
+    def lower(self) -> Game:
+        """The least that each payoff can be."""
+        return self.box.lower if self.box else self.game
+
+    @property
+    def upper(self) -> Game:
+        return self.box.upper if self.box else self.game
+
+    @property
     def rounds(self) -> int:
         """T, for the jobs that cannot do without it."""
         if self.horizon is None:
@@ -185,8 +196,8 @@ class Instance:
     @property
     def is_exact(self) -> bool:
         """Whether a leader's plan fixes the follower's whole path."""
-        return not self.is_noisy and not self.learner.ranges
+        return not self.is_noisy and not self.learner.ranges and self.box is None
 
     @property
     def has_unit_rewards(self) -> bool:
-        return self.game.follower.least() >= 0 and self.game.follower.most() <= 1
+        return self.lower.follower.least() >= 0 and self.upper.follower.most() <= 1

@@ -171,3 +171,21 @@ def test_ctrl_c_while_writing_leaves_the_old_file_whole(stored, monkeypatch):
     signal.signal(signal.SIGINT, previous)
     assert (result.exit_code, result.stderr) == (130, "interrupted\n")
     assert (list(stored.parent.iterdir()), stored.read_bytes()) == ([stored], before)
+
+
+@pytest.mark.parametrize(
+    ("flags", "code"),
+    [
+        ("--max-loss 0.06", 0),
+        ("--max-loss 0.04", 1),
+        ("--max-loss 0.0502", 3),
+        ("--max-loss 0.0502 --max-gain 0.1", 3),
+        ("--max-loss 0.0502 --max-gain 0", 1),
+        ("--c 100 --max-gain 0", 0),
+        ("--c 100 --max-gain 0 --max-loss 0.1", 1),  # it plays almost at random
+    ],
+)
+def test_the_owners_gate(flags, code):
+    result = run("check", INSTANCES / "toy.yaml", *flags.split())
+    assert result.exit_code == code, result.output
+    assert ("--max-loss 0." in result.stdout) == ("--max-loss" in flags)

@@ -1,12 +1,13 @@
-"""The gain that follows from a certificate's bounds."""
+"""The gain and the loss that follow from a certificate's bounds."""
 
 from dataclasses import replace
 from fractions import Fraction
 
 import pytest
-from by_hand import HAIR, TOY_SSE, instance_with, stored
+from by_hand import HAIR, TOY_SSE, game_of, instance_with, numbers, stored
 
-from certify.kernel.gain import gain_range, gain_within
+from certify.kernel.gain import gain_range, gain_within, loss_range, loss_within
+from certify.kernel.game.values import Span
 from certify.kernel.ucb.values import WholeHorizon
 
 
@@ -26,7 +27,29 @@ def test_the_gain_lies_between_the_better_leader_and_the_ceiling(attack, earned)
     assert [gain_within(stated, gain) for gain in allowed] == [False, None, None, True]
 
 
-@pytest.mark.parametrize("section", ["sse", "bounds"])
-def test_no_gain_is_known_without_v_and_the_bounds(section):
-    stated = replace(certificate(), **{section: None})
+def test_nothing_is_known_without_the_bounds():
+    stated = replace(certificate(), bounds=None)
     assert (gain_range(stated), gain_within(stated, Fraction(9))) == (None, None)
+    assert (loss_range(stated), loss_within(stated, Fraction(9))) == (None, None)
+
+
+@pytest.mark.parametrize(("steered", "least"), [(45, "0.05"), (52, "0")])
+def test_the_loss_lies_between_the_policys_and_the_guarantee(steered, least):
+    stated = certificate()
+    totals = {
+        "follower_at_least": Fraction(40),
+        "follower_under_policy": Span(40, Fraction(steered)),
+    }
+    stated = replace(stated, bounds=replace(stated.bounds, **totals))
+    low, high = Fraction(least), Fraction(1, 10)
+    assert loss_range(stated) == (low, high)
+    allowed = low - HAIR, low, high - HAIR, high
+    assert [loss_within(stated, loss) for loss in allowed] == [False, None, None, True]
+
+
+def test_one_row_can_prove_a_loss_that_the_policy_does_not():
+    """The commitment is the first row, which pays the follower 1. The second pays at most 1/4."""
+    game = game_of("1 0, 0 0", "1 0, 1/8 1/4")
+    stated = replace(certificate(), instance=instance_with(game))
+    sse = replace(TOY_SSE, value=Fraction(1), mix=numbers("1 0"), response=0)
+    assert loss_range(replace(stated, sse=sse))[0] == Fraction(3, 4)

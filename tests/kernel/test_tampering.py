@@ -38,12 +38,13 @@ INSTANCES = {
 EXACT = re.compile(
     r"(sse\.(value|mix)|verdict|scope|attack|quantities|dominance|margin|whole_horizon"
     r"|lock_in\.(rounds|closed_form|switch\.counts|switch\.means)|\w+_lp\.value"
-    r"|bounds\.(limit|verdict|follower_under_commitment))\b"
+    r"|bounds\.(limit|verdict|basis|follower_under_commitment))\b"
 )
 WORDS = [
     ("accepted", "rejected"),
     ("given", "best_found", "none_admissible"),
     ("exploitable", "no_gain", "open"),
+    ("certain", "probability", "expectation"),
     ("round", "pulls"),
     ("check", "sse"),
     ("3.1", "3.2"),
@@ -150,7 +151,7 @@ def test_any_value_moved_by_any_step(name, random, exponent):
 def test_a_claim_without_its_witness_is_refused(name):
     data = data_of(name)
     free_standing = {"verdict", "scope", "quantities", "exploit_lp", "dominance", "margin"}
-    free_standing |= {"whole_horizon", "bounds", "closed_form"}
+    free_standing |= {"whole_horizon", "bounds", "closed_form", "basis", "blind"}
     for path, value in places(data):
         is_key = isinstance(path[-1], str) and path[0] != "instance" and value is not None
         if is_key and "cells" not in path[:-1]:

@@ -8,6 +8,8 @@ from certify.model.game import Action as Action
 from certify.model.game import Mixture
 
 BoundsVerdict = Literal["exploitable", "no_gain", "open"]
+# A bound holds on every run, on all runs but a share δ of them, or for the mean over runs.
+Basis = Literal["certain", "probability", "expectation"]
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,21 @@ class Span:
     at_most: Fraction
 
 
+@dataclass(frozen=True)
+class Bases:
+    floor: Basis  # also of `follower_under_policy` and of `blind`
+    ceiling: Basis
+    follower_at_least: Basis
+
+
+@dataclass(frozen=True)
+class Blind:
+    """What a leader is sure to earn who sees nothing, and plays `mix` in every round."""
+
+    floor: Fraction
+    mix: Mixture
+
+
 @dataclass(frozen=True, kw_only=True)
 class Bounds:
     """What any leader can get, as totals over T rounds. Each follower adds its own witnesses."""
@@ -49,3 +66,5 @@ class Bounds:
     follower_under_commitment: Fraction
     follower_under_policy: Span
     policy: tuple[Mixture, ...]
+    basis: Bases | None = None  # left out, it is what the rewards' noise implies
+    blind: Blind | None = None

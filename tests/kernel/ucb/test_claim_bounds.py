@@ -7,7 +7,7 @@ import pytest
 from by_hand import HAIR, STEP, TOY_SSE, instance_with, ln, numbers, refused, sqrt, stored
 
 from certify.kernel.game.bounds import bounds_verdict
-from certify.kernel.game.values import Span
+from certify.kernel.game.values import Bases, Blind, Span
 from certify.kernel.ucb.bounds import check_bounds
 from certify.kernel.ucb.values import (
     CeilingWitness,
@@ -15,6 +15,7 @@ from certify.kernel.ucb.values import (
     LevelCell,
     LimitWitness,
     UcbBounds,
+    WholeHorizon,
 )
 from certify.kernel.values import Certificate
 
@@ -48,6 +49,8 @@ def certificate(**changes):
         {"ceiling": 99 - HAIR},
         {"limit": 1 - HAIR},
         {"verdict": "no_gain"},
+        {"verdict": "open"},
+        {"basis": Bases("certain", "expectation", "certain")},
         {"follower_at_least": GUARANTEE + HAIR},
         {"follower_under_commitment": 50 + HAIR},
         {"follower_under_policy": Span(99 * LEVEL + HAIR, 100 * LEVEL)},
@@ -69,9 +72,27 @@ def test_a_guarantee_that_is_met_exactly_passes():
 def test_the_verdict_compares_with_t_times_v():
     honest = 100 * TOY_SSE.value
     assert check_bounds(certificate(floor=honest, verdict="open")).startswith("open")
-    assert bounds_verdict(honest + HAIR, honest + 1, honest) == "exploitable"
-    assert bounds_verdict(honest, honest + HAIR, honest) == "open"
-    assert bounds_verdict(honest, honest, honest) == "no_gain"
+    assert bounds_verdict(honest + HAIR, honest + 1, Span(honest, honest)) == "exploitable"
+    assert bounds_verdict(honest, honest + HAIR, Span(honest, honest)) == "open"
+    assert bounds_verdict(honest, honest, Span(honest, honest)) == "no_gain"
+
+
+def test_the_verdict_takes_the_best_proved_leader():
+    honest = 100 * TOY_SSE.value
+
+    def with_attack(total, verdict):
+        stated = certificate(floor=honest, verdict=verdict)
+        return check_bounds(replace(stated, whole_horizon=WholeHorizon(total, total > honest)))
+
+    assert with_attack(honest + HAIR, "exploitable").startswith("exploitable")
+    assert with_attack(honest + HAIR, "open").startswith("open")  # as a stored certificate has it
+    with refused("bounds.verdict"):
+        with_attack(honest, "exploitable")
+
+
+def test_a_blind_floor_needs_its_proof():
+    with refused("bounds.blind"):
+        check_bounds(certificate(blind=Blind(Fraction(99), numbers("0 1"))))
 
 
 @pytest.mark.parametrize("name", ["toy", "toy-history", "toy-noisy", "broker"])

@@ -10,7 +10,6 @@ from certify.followers.ucb.search.level import Hulls, warm_ups
 from certify.followers.ucb.search.limit import find_limit
 from certify.games.rounding import power_below, rounded_down
 from certify.games.scaled import unit_of
-from certify.kernel.game.bounds import bounds_verdict, follower_under_commitment
 from certify.kernel.game.values import Span, Sse
 from certify.kernel.ucb.ceiling import ceiling_total
 from certify.kernel.ucb.floor import policy_totals
@@ -73,9 +72,9 @@ def find_bounds(floats: FloatInstance, sse: Sse, progress: Progress) -> UcbBound
         floor=floor,
         ceiling=ceiling,
         limit=limit,
-        verdict=bounds_verdict(floor, ceiling, honest),
+        verdict="open",
         follower_at_least=_shortened(guarantee, game.follower),
-        follower_under_commitment=follower_under_commitment(instance, sse),
+        follower_under_commitment=Fraction(0),
         follower_under_policy=Span(
             _shortened(steered.at_least, game.follower),
             -_shortened(-steered.at_most, game.follower),
