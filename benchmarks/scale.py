@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
+from unittest.mock import patch
 
 import numpy as np
 
@@ -37,6 +38,17 @@ def toy() -> None:
         f"toy check: {short:.2f} s, {short / base:.2f}× `import cvxpy` (target 2×); "
         f"at T = 10^18, {long / short:.2f}× that"
     )
+
+
+def sweep() -> None:
+    """Set CERTIFY_BEFORE to a checkout of another release, to compare with it."""
+    job = ("-P", "-m", "certify", "sweep", TOY, "--over", "c=0.1..0.5:100")
+    times = [min(process(*job)[0] for _ in range(3))]
+    if before := os.environ.get("CERTIFY_BEFORE"):
+        with patch.dict(os.environ, PYTHONPATH=before):
+            times.append(min(process(*job)[0] for _ in range(3)))
+    against = f", {times[0] / times[1]:.2f}× the other checkout" if before else ""
+    print(f"toy sweep, 100 points: {times[0]:.2f} s{against}")
 
 
 def check_seconds(size: int, horizon: int) -> float:
@@ -87,6 +99,7 @@ def largest() -> None:
 
 def main() -> None:
     toy()
+    sweep()
     largest()  # while this process is small: a child's peak memory starts from its parent's
     growth()
     verifying()

@@ -1,6 +1,7 @@
 """How the kernel speaks: a refusal names the claim, and a success says what was proved."""
 
 from collections.abc import Iterable
+from decimal import ROUND_HALF_EVEN
 from fractions import Fraction
 from typing import TypeVar
 
@@ -49,11 +50,11 @@ def weights_by_action(entries: Iterable[Weighted], size: int, claim: str) -> dic
     return weights
 
 
-def shown(value: Fraction | int) -> str:
-    """Exactly where that is short, and otherwise as a decimal that is marked as rounded."""
+def shown(value: Fraction | int, rounding: str = ROUND_HALF_EVEN) -> str:
+    """Exactly where that is short, or else marked as rounded. Round a bound the safe way."""
     if max(abs(value.numerator), value.denominator) < 10**20 and value.denominator < 10**6:
         return exact_text(value)
-    return "about " + decimal_text(value, 12)
+    return "about " + decimal_text(value, 12, rounding)
 
 
 def conditions(instance: Instance) -> str:

@@ -1,5 +1,8 @@
 """V is exact: on games that have broken other tools, and against an independent method."""
 
+import subprocess
+import sys
+from contextlib import contextmanager
 from fractions import Fraction
 from unittest.mock import patch
 
@@ -17,11 +20,22 @@ from certify.jobs.instance.reader import read_instance
 from certify.model import limits
 from certify.model.errors import Undecided
 
-ROUTES = {"pivoting": 10**9, "floats": 0}
+ROUTES = ("pivoting", "floats")
+
+
+@contextmanager
+def solved_by(route):
+    """Where the floats find nothing, exact pivoting takes over."""
+    solver._small_optimum.cache_clear()
+    with patch.object(
+        solver, "_estimate", solver._estimate if route == "floats" else lambda _: None
+    ):
+        yield
+    solver._small_optimum.cache_clear()
 
 
 def value_of(leader, follower, route="pivoting"):
-    with patch.object(solver, "PIVOT_AT_ONCE", ROUTES[route]):
+    with solved_by(route):
         instance = instance_of(leader_payoffs=leader, follower_payoffs=follower)
         return solve_sse(instance).certificate.sse.value
 
@@ -93,9 +107,38 @@ def test_both_routes_agree_on_larger_near_ties(seed):
 )
 def test_a_spent_budget_is_undecided_and_never_approximate(monkeypatch, budget, route):
     monkeypatch.setattr(limits, budget, 0)
-    monkeypatch.setattr(solver, "PIVOT_AT_ONCE", ROUTES[route])
     instance = read_instance(INSTANCES / "toy.yaml")
-    with pytest.raises(Undecided):
-        solve_sse(instance)
-    certificate = check_instance(instance).certificate
+    with solved_by(route):
+        with pytest.raises(Undecided):
+            solve_sse(instance)
+        certificate = check_instance(instance).certificate
     assert (certificate.verdict, certificate.sse, certificate.bounds) == ("undecided", None, None)
+
+
+def test_cvxpy_solves_the_toys_three_programs_and_nothing_pivots(monkeypatch):
+    import cvxpy
+
+    solved, solve = [], cvxpy.Problem.solve
+    monkeypatch.setattr(cvxpy.Problem, "solve", lambda *a, **k: solved.append(solve(*a, **k)))
+    monkeypatch.setattr(solver, "solve_by_pivoting", None)
+    with solved_by("floats"):
+        assert check_instance(read_instance(INSTANCES / "toy.yaml")).certificate.margin > 0
+    assert len(solved) == 3
+
+
+BESIDE_A_CALLER = """
+import cvxpy, certify
+from certify.games.lp import solver
+solver.solve_by_pivoting = None  # it would hide a refusal by HiGHS
+def theirs():
+    x = cvxpy.Variable()
+    assert cvxpy.Problem(cvxpy.Maximize(x), [x <= 1]).solve(solver=cvxpy.HIGHS, threads=3) == 1
+certify.sse(([[2, 4], [1, 3]], [[1, 0], [0, 1]]))
+theirs()
+certify.sse(([[2, 5], [1, 3]], [[2, 0], [0, 1]]))
+theirs()
+"""
+
+
+def test_neither_we_nor_a_caller_of_highs_notice_the_other():
+    subprocess.run([sys.executable, "-c", BESIDE_A_CALLER], check=True)

@@ -113,3 +113,15 @@ def test_a_box_with_too_many_stretches_is_refused():
     box = replace(honest.lock_in.exploration, stretches=(1,) * 1000)
     with pytest.raises(FalseClaim, match="more stretches than the limit"):
         verify(replace(honest, lock_in=replace(honest.lock_in, exploration=box)))
+
+
+def test_verify_rounds_each_bound_the_safe_way():
+    certificate = check_instance(toy(horizon=17_000_000)).certificate
+    weaker = {
+        "follower_at_least": Fraction("7000000.645007"),
+        "ceiling": Fraction("17000000.000001"),
+    }
+    proved = verify(replace(certificate, bounds=replace(certificate.bounds, **weaker)))[-1]
+    assert (
+        "at least about 7,000,000.645," in proved + "," and "than about 17,000,000.0001," in proved
+    )

@@ -1,6 +1,7 @@
 """Solve a program in floats with cvxpy, and recover the exact vertex that the floats point to."""
 
 import warnings
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -101,9 +102,11 @@ def estimate(program: Program) -> FloatSolution | None:
     y = cvxpy.Variable(len(objective), nonneg=True)
     constraint = matrix @ y <= bounds
     try:
-        with warnings.catch_warnings(action="ignore"):
+        # HiGHS fixes its number of threads once for each thread that calls it, and refuses any
+        # other number later. A thread of our own keeps us and our caller apart.
+        with warnings.catch_warnings(action="ignore"), ThreadPoolExecutor(1) as own:
             problem = cvxpy.Problem(cvxpy.Maximize(objective @ y), [constraint])
-            problem.solve(solver=cvxpy.HIGHS, presolve="off", threads=1)
+            own.submit(problem.solve, solver=cvxpy.HIGHS, presolve="off", threads=1).result()
     except (cvxpy.SolverError, ValueError):
         return None
     primal, dual = y.value, constraint.dual_value

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,8 +16,11 @@ from certify.model.errors import Undecided
 from certify.model.game import Mixture
 from certify.model.numbers import as_integers
 
-# Up to this many entries, exact pivoting ends before cvxpy has even compiled the program.
-PIVOT_AT_ONCE = 200
+if TYPE_CHECKING:
+    from certify.games.lp.floats import FloatSolution
+
+# Programs of up to this many entries are remembered: a sweep meets the same ones at every point.
+_SMALL = 200
 
 
 @dataclass(frozen=True)
@@ -32,6 +37,18 @@ def _normalized(weights: list[Fraction]) -> Mixture:
     return tuple(Fraction(numerator, total) for numerator in numerators)
 
 
+def _estimate(program: Program) -> "FloatSolution | None":
+    from certify.games.lp.floats import estimate  # cvxpy takes a second to import
+
+    return estimate(program)
+
+
+@lru_cache(maxsize=1024)
+def _small_optimum(*parts: tuple[object, ...]) -> Solution | None:
+    hint = _estimate(Program(*(np.array(part, dtype=object) for part in parts)))
+    return hint.recovered() if hint else None
+
+
 class Solver:
     def __init__(self) -> None:
         self.float_work = 0
@@ -46,18 +63,18 @@ class Solver:
         self, program: Program, is_enough: Callable[[list[Fraction]], bool] | None = None
     ) -> Solution:
         """The optimum, or a rounded primal with no dual if that `is_enough`."""
-        if program.matrix.size > PIVOT_AT_ONCE:
-            from certify.games.lp.floats import estimate
-
-            self.float_work += program.matrix.size
-            if self.float_work > limits.FLOAT_WORK:
-                raise Undecided("this game needs more large linear programs than the budget allows")
-            if hint := estimate(program):
-                if is_enough and is_enough(rounded := hint.rounded_primal()):
-                    return Solution(rounded, [])
-                if solution := hint.recovered():
-                    return solution
-        return solve_by_pivoting(program, self._spend_pivoting)
+        self.float_work += program.matrix.size
+        if self.float_work > limits.FLOAT_WORK:
+            raise Undecided("this game needs more large linear programs than the budget allows")
+        if program.matrix.size <= _SMALL:
+            rows = tuple(map(tuple, program.matrix))
+            solution = _small_optimum(rows, tuple(program.bounds), tuple(program.objective))
+        else:
+            hint = _estimate(program)
+            if hint and is_enough and is_enough(rounded := hint.rounded_primal()):
+                return Solution(rounded, [])
+            solution = hint.recovered() if hint else None
+        return solution or solve_by_pivoting(program, self._spend_pivoting)
 
     def best_mixture(
         self, payoffs: Integers, slacks: Integers, least: int, to_beat: Fraction | None = None

@@ -1,6 +1,7 @@
 """Claim `bounds`, as far as it is the same for every follower."""
 
 from dataclasses import astuple, dataclass
+from decimal import ROUND_CEILING, ROUND_FLOOR
 from fractions import Fraction
 
 from certify.kernel.game.values import Bases, Basis, BoundsVerdict, Span
@@ -72,11 +73,12 @@ def require_within(certificate: Certificate, proved: ProvedTotals) -> str:
     holds = bounds.verdict in (verdict_of(certificate), verdict_of(certificate, bounds.floor))
     require(holds, "bounds.verdict", "is not what the instance and the witnesses give")
     floor, ceiling, own = (" in expectation" * (each == "expectation") for each in astuple(basis))
-    blind = (
-        f", one fixed mixture at least {shown(bounds.blind.floor)}{floor}" if bounds.blind else ""
-    )
+    earns = f"the policy earns at least {shown(bounds.floor, ROUND_FLOOR)}{floor}"
+    if bounds.blind:
+        earns += f", one fixed mixture at least {shown(bounds.blind.floor, ROUND_FLOOR)}{floor}"
     return (
-        f"the policy earns at least {shown(bounds.floor)}{floor}{blind}, no leader more than "
-        f"{shown(bounds.ceiling)}{ceiling}, and the follower at least "
-        f"{shown(bounds.follower_at_least)}{own}{', all in mean payoffs' * instance.is_noisy}"
+        f"{earns}, no leader more than {shown(bounds.ceiling, ROUND_CEILING)}{ceiling}, and the "
+        f"follower at least {shown(bounds.follower_at_least, ROUND_FLOOR)}{own}"
+        + ", all in mean payoffs"
+        * instance.is_noisy
     )

@@ -1,5 +1,6 @@
 """Claims `margin`, `whole_horizon`, `scope` and `verdict`: whether the attack pays (Appendix D)."""
 
+from decimal import ROUND_FLOOR
 from fractions import Fraction
 
 from certify.formulas.attack import margin, prefix_total, tail_total, unsure_tail_total
@@ -48,7 +49,8 @@ def check_margin(certificate: Certificate) -> str:
     true = _margin(certificate)
     require_equal(certificate.margin, true, "margin")
     relation = "=" if certificate.instance.is_exact else "≥"
-    return f"Δ·(L* − V) − τ·(V − H_min) {relation} {shown(true)}{conditions(certificate.instance)}"
+    figure = shown(true, ROUND_FLOOR) + conditions(certificate.instance)
+    return f"Δ·(L* − V) − τ·(V − H_min) {relation} {figure}"
 
 
 def check_whole_horizon(certificate: Certificate) -> str:
@@ -57,7 +59,8 @@ def check_whole_horizon(certificate: Certificate) -> str:
     true = whole_horizon_of(instance, sse, attack, lock_in.rounds)
     require_equal(certificate.whole_horizon, true, "whole_horizon")
     return (
-        f"a reverting leader earns at least {shown(true.total_at_least)}{conditions(instance)}; "
+        f"a reverting leader earns at least {shown(true.total_at_least, ROUND_FLOOR)}"
+        f"{conditions(instance)}; "
         f"that figure {'exceeds' if true.beats_sse else 'does not exceed'} T·V"
     )
 
