@@ -9,7 +9,6 @@ import random
 import subprocess
 import sys
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -61,7 +60,7 @@ def changed_json(data, max_size, seed):
 READERS = {
     "yaml": (read_and_store, (path.read_text("utf-8") for path in INSTANCES.glob("*.yaml"))),
     "csv": (
-        partial(read_sheet, for_both=True),
+        read_sheet,
         [
             '"(1,2)","(3..4, 5)"',
             ',a,b\nx,1,"1,200.5"\ny,45%,($3)\n',

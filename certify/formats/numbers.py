@@ -7,7 +7,7 @@ from fractions import Fraction
 from certify.model import limits
 from certify.model.errors import InputError
 
-_DECIMAL = re.compile(r"([+-]?)([0-9]*)(?:\.([0-9]*))?(?:[eE]([+-]?[0-9]+))?")
+_DECIMAL = re.compile(r"[+-]?([0-9]*)(?:\.([0-9]*))?(?:[eE]([+-]?[0-9]+))?")
 _PLAIN = re.compile(r"(-?[0-9]{1,40})(?:\.([0-9]{1,40})|/([1-9][0-9]{0,39}))?")
 _GROUPING = re.compile(r"(?<=[0-9])_(?=[0-9])")
 _ROOT = re.compile(r"(?:([^*]*)\*)?\s*sqrt\s*\(([^()]*)\)\s*(?:([*/])(.*))?", re.IGNORECASE)
@@ -22,18 +22,16 @@ def quoted(text: str) -> str:
 
 def _decimal(text: str, whole_text: str, most_digits: int) -> Fraction:
     match = _DECIMAL.fullmatch(text.strip())
-    if not match or not (match[2] or match[3]):
+    if not match or not (match[1] or match[2]):
         raise InputError(
             f"{quoted(whole_text)} is not a number; write one like 3, -0.45, 1/3 or 2e5"
         )
-    sign, whole, places, exponent = match.groups("")
+    whole, places, exponent = match.groups("")
     if len(whole) + len(places) > most_digits:
         raise InputError(f"{quoted(whole_text)} has more than {most_digits:,} digits")
     if exponent and (len(exponent) > 20 or abs(int(exponent)) > limits.EXPONENT):
         raise InputError(f"{quoted(whole_text)} has an exponent beyond ±{limits.EXPONENT:,}")
-    digits = int(Decimal(sign + whole + places))
-    power = int(exponent or 0) - len(places)
-    return Fraction(digits * 10**power) if power >= 0 else Fraction(digits, 10**-power)
+    return Fraction(Decimal(match[0]))
 
 
 def plain_ratio(text: str) -> Ratio | None:
@@ -65,8 +63,7 @@ def parse_ratio(text: str) -> Ratio:
 
 
 def parse_whole(text: str) -> int:
-    value = parse_number(text)
-    if value.denominator != 1:
+    if (value := parse_number(text)).denominator != 1:
         raise InputError(f"{quoted(text)} is not a whole number")
     return value.numerator
 

@@ -24,9 +24,6 @@ class Payoffs:
         self._distinct: dict[int, int] = {}
         self._spare_bits = MOST_BITS
 
-    def __len__(self) -> int:
-        return len(self._numerators)
-
     def add(self, ratio: Ratio) -> None:
         common = gcd(*ratio)
         numerator, denominator = ratio[0] // common, ratio[1] // common
@@ -36,21 +33,13 @@ class Payoffs:
         self._numerators.append(numerator)
         self._denominators.append(self._distinct.setdefault(denominator, denominator))
 
-    def _scaled(self) -> tuple[list[int], int]:
-        digits = min(limits.DENOMINATOR_DIGITS, limits.MATRIX_DIGITS // len(self))
+    def matrix(self, length: int) -> Matrix:
+        """The matrix whose rows, of this length, were added one after the other."""
+        digits = min(limits.DENOMINATOR_DIGITS, limits.MATRIX_DIGITS // len(self._numerators))
         try:
             common = common_denominator(self._distinct, digits)
         except InputError as error:
             self._fail(str(error))
         factors = {denominator: common // denominator for denominator in self._distinct}
-        cells = zip(self._numerators, self._denominators, strict=True)
-        return [numerator * factors[denominator] for numerator, denominator in cells], common
-
-    def by_rows(self, width: int) -> Matrix:
-        cells, common = self._scaled()
-        return Matrix(tuple(tuple(cells[j::width]) for j in range(width)), common)
-
-    def by_columns(self, height: int) -> Matrix:
-        cells, common = self._scaled()
-        starts = range(0, len(cells), height)
-        return Matrix(tuple(tuple(cells[at : at + height]) for at in starts), common)
+        cells = [n * factors[d] for n, d in zip(self._numerators, self._denominators, strict=True)]
+        return Matrix(tuple(tuple(cells[j::length]) for j in range(length)), common)

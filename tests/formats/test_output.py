@@ -57,6 +57,11 @@ def test_no_command_replaces_an_input_under_any_name(link, command, output, sour
     assert f"the input {source} would be overwritten" in result.stderr
 
 
+def test_a_copy_of_an_input_that_is_given_too_is_an_input():
+    shutil.copy("l.csv", "f.csv")
+    assert "would be overwritten" in run("sse", "i.yaml", "-o", "f.csv").stderr
+
+
 def test_no_function_or_result_replaces_an_input():
     before = contents()
     for call in (

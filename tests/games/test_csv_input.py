@@ -15,7 +15,7 @@ ROWS, COLUMNS = ("bait", "squeeze"), ("trust", "leave")
 
 
 def read_matrix(path):
-    (table,) = read_sheet(path, for_both=False)
+    (table,) = read_sheet(path)
     return table.ends[0].rows(), table.labels[0] or None, table.labels[1] or None
 
 
@@ -86,7 +86,6 @@ def test_small_matrices_and_marks_that_other_cells_settle(sheet, text, rows):
         ("a,1\na,2", "m.csv:2: the label 'a' is repeated"),
         ("1,2\n-,3", "m.csv:2: column 1: '-' is not a number"),
         ("1.234 €\t2 €", "'1.234 €' is ambiguous"),
-        ('"(2,1)","(4,0)"', "m.csv:1: holds pairs"),
         ("1,2\n3,0.09..0.07", "m.csv:2: column 2: '0.09..0.07' is a reversed range"),
         ("1...5,1..\n3,4", "m.csv:1: column 1: '1...5' is not a range"),
         ("1..,..2\n3,4", "m.csv:1: column 1: '1..' is not a range"),

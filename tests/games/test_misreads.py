@@ -102,7 +102,8 @@ def test_a_bimatrix_gives_the_game_alone_or_for_both_players():
     bare = PAIRS.replace("(", "").replace(")", "")
     for pair, cause in [
         ((PAIRS, "1,0\n0,1"), "holds pairs"),
-        ((bare, bare), "'2,1' may be one payoff or two"),
+        (("(2,50);(1,25)",) * 2, "may be one payoff or two"),
+        ((bare, bare), "2,1 may be one payoff or two"),
         ((PAIRS.replace('"(4,0)"', "4"),), "needs both payoffs in every cell"),
     ]:
         with pytest.raises(certify.InputError, match=cause):
@@ -246,8 +247,8 @@ def test_any_spelling_and_layout_gives_the_same_game_or_a_refusal(data):
     keys = ["game"] if pair else TOY_GAME
     try:
         read = described(**{k: sheet(f"{k}.csv", t) for k, t in zip(keys, texts, strict=True)})
-    except certify.InputError:
-        event("refused")
+    except certify.InputError as error:
+        event("refused", str(error)[-30:])
         return
     unit = 10**places * (100 if "%" in dress[0] else 1)
     for game, end in ((read.game, 0), (read.upper or read.game, -1)):

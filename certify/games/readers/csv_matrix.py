@@ -81,8 +81,8 @@ def holds_pairs(path: Path) -> bool:
         return any(_pair(x) and not _is_name(x) for _, cells in islice(sheet, 200) for x in cells)
 
 
-def read_sheet(path: Path, for_both: bool) -> list[Table]:
-    """One table, or two if the sheet is for both players and every cell is a pair."""
+def read_sheet(path: Path) -> list[Table]:
+    """One table, or two if every cell is a pair."""
     with open_sheet(path, limits.INSTANCE_BYTES) as sheet:
         (top, header), body, margin = _split(sheet, _rows(sheet))
     width, first = len(body[0][1]), [cells[0] for _, cells in body]
@@ -98,17 +98,14 @@ def read_sheet(path: Path, for_both: bool) -> list[Table]:
         if i is not None and j is not None:
             hint = f"; {_LABELS}" * (0 in (i, j) and _is_name(rows[i][j]))
             cause = f"column {margin + skip + j + 1}: {cause}{hint}"
-        cause += ", and nothing below the table" * cause.startswith("row")
+        elif i:
+            cause += "; nothing may follow the table"
         sheet.fail(0 if i is None else body[i][0], cause)
 
     players = [rows]
     if all(map(_pair, chain(*rows))):
-        if not for_both:
-            fail("holds pairs; give it alone, or write negative numbers with a minus sign", 0)
         pairs = [list(filter(None, map(_pair, row))) for row in rows]
         players = [[[pair[k].strip() for pair in row] for row in pairs] for k in (1, 2)]
-    elif for_both and all(cell.count(",") == 1 for cell in chain(*rows)):
-        fail(f"{quoted(rows[0][0])} may be one payoff or two; write 2.1, or else (2, 1)", 0)
     numbers = (end for cell in chain(*chain(*players)) for end in cell.split(".."))
     parse = partial(parse_cell, decimal_mark(islice(numbers, 20_000)), sheet.separator)
     ends = [read_cells(cells, parse, fail) for cells in players]
@@ -127,4 +124,6 @@ def read_sheet(path: Path, for_both: bool) -> list[Table]:
     if taken := ", ".join(filter(steps.get, steps)):
         tell(f"{path}: read {len(rows)}×{width - skip} payoffs; {taken}.")
     unsure = len(header) < width and not players[1:], not skip and not players[1:]
-    return [Table(str(path), each, labels, unsure) for each in ends]
+    both_ways = re.compile(r"\([^,]*,\d\d[^,]*" if players[1:] else "[^,]*,[^,]*")
+    ambiguous = all(map(both_ways.fullmatch, chain(*rows)))
+    return [Table(str(path), each, labels, unsure, ambiguous) for each in ends]

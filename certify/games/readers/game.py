@@ -1,6 +1,5 @@
 """The keys of an instance that describe the game: two matrices, `game` or `security`."""
 
-import filecmp
 import re
 from contextlib import suppress
 from pathlib import Path
@@ -12,10 +11,10 @@ from certify.formats.tree import Node
 from certify.games.readers.csv_matrix import read_sheet
 from certify.games.readers.nfg import parse_nfg
 from certify.games.readers.security import read_security
-from certify.games.readers.table import Described, Table, joined, read_cells
+from certify.games.readers.table import Described, Table, joined, read_cells, swapped
 from certify.model import limits
 from certify.model.errors import InputError
-from certify.model.game import Game, Matrix
+from certify.model.game import Game
 
 _MATRICES = ("leader_payoffs", "follower_payoffs")
 _NAMES = ("leader_actions", "follower_actions")
@@ -52,11 +51,11 @@ def _path(node: Node, folder: Path, wanted: str) -> Path:
     node.fail(f"must be {wanted}, but there is no file {quoted(node.text())} in {path.parent}")
 
 
-def _table(node: Node, folder: Path) -> Table:
+def _tables(node: Node, folder: Path) -> list[Table]:
     if node.form != "list":
         if file_kind(path := _path(node, folder, _WANTED)) == "gambit":
             node.fail("names a Gambit game; write `game:` in place of both matrices")
-        return read_sheet(path, for_both=False)[0]
+        return read_sheet(path)
     if not (rows := node.items()) or any(row.form != "list" for row in rows):
         node.fail(f"must be {_ROWS}")
 
@@ -66,27 +65,20 @@ def _table(node: Node, folder: Path) -> Table:
         (node if i is None else rows[i]).fail(cause)
 
     ends = read_cells([row.texts() for row in rows], parse_ratio, fail)
-    return Table(node.key or node.source.name, ends, node.labels)
+    return [Table(node.key or node.source.name, ends, node.labels)]
 
 
 def _from_matrices(root: Node, keys: dict[str, Node], folder: Path) -> Described:
     if missing := [key for key in _MATRICES if key not in keys]:
         root.fail(f"`{missing[0]}` is missing; write {_WANTED}")
-    nodes = [keys[key] for key in _MATRICES]
-    paths = [_path(node, folder, _WANTED) for node in nodes if node.form != "list"]
-    with suppress(OSError):
-        if paths[1:] and filecmp.cmp(paths[0], paths[1], shallow=False):
-            tables = read_sheet(paths[0], for_both=True)
-            return joined(tables[0], tables[-1])
-    return joined(*(_table(node, folder) for node in nodes))
-
-
-def _swapped(game: Game) -> Game:
-    leader, follower = (
-        Matrix(tuple(zip(*matrix.columns, strict=True)), matrix.denominator)
-        for matrix in (game.follower, game.leader)
-    )
-    return Game(leader, follower, game.follower_actions, game.leader_actions)
+    first, second = (_tables(keys[key], folder) for key in _MATRICES)
+    # Accounting writes -2.1 as (2,1), so pairs count only if both players are given the same.
+    if [table.ends for table in first] != [table.ends for table in second]:
+        for table in (*first[1:], *second[1:]):
+            raise InputError(f"{table.name}: holds pairs; give it alone, or write (2,1) as -2.1")
+    elif first[0].ambiguous:
+        raise InputError(f"{first[0].name}: 2,1 may be one payoff or two; write 2.1, or (2, 1)")
+    return joined(first[0], second[-1])
 
 
 def led_by(read: Described, player: Node) -> Described:
@@ -96,7 +88,7 @@ def led_by(read: Described, player: Node) -> Described:
     if len(found := [int(typed) - 1] if typed in ("1", "2") else named) != 1:
         names = "".join(f", or {quoted(name)}" for name in read.players)
         player.fail(f"{quoted(player.text())} is no player; write 1 or 2{names}")
-    return read.changed(_swapped) if found[0] else read
+    return read.changed(swapped) if found[0] else read
 
 
 def _from_file(keys: dict[str, Node], folder: Path) -> Described:
@@ -106,7 +98,7 @@ def _from_file(keys: dict[str, Node], folder: Path) -> Described:
     path = _path(keys["game"], folder, "the path of a Gambit file, or of a sheet of pairs")
     if file_kind(path) != "sheet":
         return parse_nfg(read_text(path, limits.INSTANCE_BYTES), str(path))
-    if len(tables := read_sheet(path, for_both=True)) != 2:
+    if len(tables := read_sheet(path)) != 2:
         keys["game"].fail('needs both payoffs in every cell, as in "(2, 1)"')
     return joined(*tables)
 
@@ -120,8 +112,9 @@ def _from_security(keys: dict[str, Node], folder: Path) -> Described:
         keys["security"].fail(str(error))
     expanded = (game.leader,) * 2, (game.follower,) * 2, game.leader_actions, game.follower_actions
     for key, part in zip((*_MATRICES, *_NAMES), expanded, strict=True):
-        node = keys.get(key)
-        if node and part != (tuple(node.texts()) if key in _NAMES else _table(node, folder).ends):
+        if (node := keys.get(key)) and part != (
+            tuple(node.texts()) if key in _NAMES else _tables(node, folder)[0].ends
+        ):
             node.fail("differs from what `security` expands to; keep only one of the two")
     return Described(game, security=security)
 

@@ -7,7 +7,7 @@ from typing import NoReturn, TypeVar
 
 from certify.formats.numbers import Ratio, parse_ratio, quoted
 from certify.formats.payoffs import Payoffs
-from certify.games.readers.table import Described
+from certify.games.readers.table import Described, swapped
 from certify.model import limits
 from certify.model.errors import InputError
 from certify.model.game import Game
@@ -119,7 +119,7 @@ def parse_nfg(text: str, name: str) -> Described:
     wanted, what = (2 * cells, "payoffs") if flat else (cells, "outcome numbers")
     if found != wanted:
         tokens.fail(f"{wanted:,} {what} expected, {found:,}{' or more' * bool(tokens.next)} found")
-    # Player 1's strategy varies fastest.
-    leader, follower = (each.by_columns(len(rows)) for each in payoffs)
-    game = Game(leader, follower, _names(rows), _names(columns))
+    # Player 1's strategy varies fastest, so the file's rows are player 2's.
+    ones, twos = (each.matrix(len(rows)) for each in payoffs)
+    game = swapped(Game(twos, ones, _names(columns), _names(rows)))
     return Described(game, title=title or None, players=tuple(players))

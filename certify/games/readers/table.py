@@ -43,11 +43,18 @@ class Table:
     ends: tuple[Matrix, Matrix]  # of each cell's range
     labels: tuple[Labels, Labels] = ((), ())  # of the rows, and of the columns
     unsure: tuple[bool, bool] = (False, False)  # whether the first row, or column, may be labels
+    ambiguous: bool = False  # whether every cell could be one payoff or two: 2,1 or (2,50)
 
 
 def _lines(matrix: Matrix, axis: int) -> Iterator[tuple[int, ...]]:
     """The numerators of each row, or of each column."""
     return iter(matrix.columns) if axis else zip(*matrix.columns, strict=True)
+
+
+def swapped(game: Game) -> Game:
+    """The same game, led by the other player."""
+    new = [Matrix(tuple(_lines(m, 0)), m.denominator) for m in (game.follower, game.leader)]
+    return Game(new[0], new[1], game.follower_actions, game.leader_actions)
 
 
 def parse_range(cell: str, parse: Callable[[str], Ratio]) -> tuple[Ratio, Ratio]:
@@ -81,7 +88,7 @@ def read_cells(
                 except InputError as error:
                     fail(str(error), i, j)
                 payoffs.add(ratio)
-        return payoffs.by_rows(width)
+        return payoffs.matrix(width)
 
     low = matrix(0)
     return low, matrix(1) if any(".." in "|".join(row) for row in rows) else low
