@@ -247,8 +247,8 @@ def test_any_spelling_and_layout_gives_the_same_game_or_a_refusal(data):
     keys = ["game"] if pair else TOY_GAME
     try:
         read = described(**{k: sheet(f"{k}.csv", t) for k, t in zip(keys, texts, strict=True)})
-    except certify.InputError as error:
-        event("refused", str(error)[-30:])
+    except certify.InputError:
+        event("refused")
         return
     unit = 10**places * (100 if "%" in dress[0] else 1)
     for game, end in ((read.game, 0), (read.upper or read.game, -1)):

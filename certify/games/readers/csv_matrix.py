@@ -32,8 +32,7 @@ def _pair(cell: str) -> re.Match[str] | None:
 
 
 def _is_name(cell: str) -> bool:
-    parts = pair.groups() if (pair := _pair(cell)) else [cell]
-    return bool(cell) and not all(any(map(looks_like_number, x.split(".."))) for x in parts)
+    return bool(cell) and not looks_like_number(cell)
 
 
 def _rows(sheet: Sheet) -> list[Row]:
