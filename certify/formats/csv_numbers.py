@@ -21,9 +21,9 @@ _DIGITS = re.compile(
 )
 _AMBIGUOUS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 # Digits without words, readable or not: ~3, 5k, ½, a pair, or 2-Jan, which a sheet makes of 1/2.
-# Then a sheet's errors and gaps. But #1, 0-10 and whole dates are names.
+# Then a sheet's errors and gaps. But #1, '=1, 0-10 and whole dates are names.
 _LIKE_A_NUMBER = re.compile(
-    r"(?!#\d|\d+[-+:]\d|\d+/\d+/)(?=.*(?:[\d¼-¾⅐-⅞∞]|nan|inf))"
+    r"(?!#\d|'[=@]|\d+[-+:]\d|\d+/\d+/)(?=.*(?:[\d¼-¾⅐-⅞∞]|nan|inf))"
     r"(?:(?<=[\d.])(?:e(?=[+-]?\d)|k\b|bn\b|-[a-z]{3}$)|nan\b|inf(?:inity)?\b|[\W\d_¼-¾⅐-⅞])++"
     r"|#[A-Z/0]+[!?]|#N/A|[-?.,;()\s]+",
     re.IGNORECASE,
