@@ -32,6 +32,8 @@ def certificate_to_data(certificate: object) -> dict[str, Any]:
     body = encode(certificate, {Instance: instance_to_data, Bounds: encode})
     if body.get("scope") == "none_admissible":
         body["attack"] = None
+    if "sse_range" in body:
+        body["sse"] = body.pop("sse_range")
     return {"format": FORMAT} | {key: body[key] for key in vars(certificate) if key in body}
 
 

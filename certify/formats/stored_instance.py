@@ -1,5 +1,8 @@
 """Write an instance with the instance file's keys, in one strict spelling."""
 
+from dataclasses import replace
+from certify.formats.decoder.box import MATRICES, StoredUncertainty
+from certify.model.box import Box
 from typing import Any, Literal
 
 from certify.formats.decoder.instance import BERNOULLI, StoredInstance, StoredNoise
@@ -37,7 +40,19 @@ def _follower_key(settings: Settings) -> dict[str, Any]:
     return {keys.pop("kind"): keys} if has_shorthand else {"follower": keys}
 
 
+def _with_ranges(instance: Instance, box: Box) -> dict[str, Any]:
+    low, high = (
+        instance_to_data(replace(instance, game=game, box=None)) for game in (box.lower, box.upper)
+    )
+    for key in MATRICES:
+        rows = (zip(*pair, strict=True) for pair in zip(low[key], high[key], strict=True))
+        low[key] = [[a if a == b else f"{a}..{b}" for a, b in row] for row in rows]
+    return low | {"uncertainty": encode(StoredUncertainty(box.delta))}
+
+
 def instance_to_data(instance: Instance) -> dict[str, Any]:
+    if instance.box:
+        return _with_ranges(instance, instance.box)
     game = instance.game
     stored = StoredInstance(
         instance.name,

@@ -4,6 +4,8 @@ An instance file has the keys of a stored instance, in more spellings. Its schem
 the reader also checks sizes, sums, and which keys go together.
 """
 
+from certify.formats.decoder.box import MATRICES, StoredUncertainty
+from certify.kernel.box.values import BoxCertificate
 import json
 from pkgutil import resolve_name
 from typing import Any
@@ -29,7 +31,9 @@ _SPELT = rf"\s*{_DECIMAL}\s*(/\s*{_DECIMAL}\s*)?"
 _ROOT = rf"({_SPELT}\*)?\s*[sS][qQ][rR][tT]\s*\({_SPELT}\)\s*([*/]{_SPELT})?"
 _NUMBER = {"type": ["number", "string"], "pattern": f"^{_SPELT}$"}
 _ACTION = {"type": ["integer", "string"], "minimum": 1}
-_ROW = {"type": "array", "items": _NUMBER, "minItems": 1}
+_CELL = _NUMBER | {"pattern": rf"^{_SPELT}(\.\.{_SPELT})?$"}
+_WIDTH = _NUMBER | {"pattern": rf"^{_SPELT}%?\s*$", "minimum": 0}
+_ROW = {"type": "array", "items": _CELL, "minItems": 1}
 # How a file may spell each of spelling.py's plain values, by its title.
 _TYPED: dict[str, Schema] = {
     "number": _NUMBER,
@@ -46,6 +50,7 @@ _ABOUT = {
     "game": "A Gambit .nfg file, in place of both matrices.",
     "leading_player": "Who leads in `game`: 1, 2 or a name.",
     "security": "A security game, in place of both matrices.",
+    "uncertainty": "Widens every payoff of `leader` or `follower`, by a number or a percentage.",
     "horizon": "The number of rounds.",
     "noise": "Noise on the follower's rewards.",
     "history": "The follower's past, per action.",
@@ -76,11 +81,11 @@ def _swapped(schema: Any, by_title: dict[str, Schema]) -> Any:
 def _with_instance(*kinds: type) -> tuple[Schema, list[Schema], Schema]:
     """The stored instance's reference, those of `kinds`, and the definitions of all."""
     plain = {kind: checks_of(kind).shorthand or checks_of(kind).settings for kind in FOLLOWERS}
-    (instance, security, *others), definitions = _components(
-        StoredInstance, Security, *plain.values(), *kinds
+    (instance, security, uncertainty, *others), definitions = _components(
+        StoredInstance, Security, StoredUncertainty, *plain.values(), *kinds
     )
     settings, keys = dict(zip(plain, others, strict=False)), _definition(instance, definitions)
-    keys["properties"] |= {"security": {"anyOf": [security, {"type": "null"}]}}
+    keys["properties"] |= {"security": security, "uncertainty": uncertainty}
     keys["properties"] |= {kind: settings[kind] for kind in plain if checks_of(kind).shorthand}
     simulated = {"properties": {"kind": {"type": "string", "not": {"enum": list(plain)}}}}
     followers = [{"type": "object", "required": ["kind"]} | simulated]
@@ -94,15 +99,24 @@ def _with_instance(*kinds: type) -> tuple[Schema, list[Schema], Schema]:
 
 
 def _certificate() -> Schema:
-    shapes = [Certificate, *(resolve_name(module).SHAPE for module in OF_LOGS.values())]
+    shapes = [Certificate, BoxCertificate, *(resolve_name(module).SHAPE for module in OF_LOGS.values())]
     bounds = [checks_of(kind).bounds for kind in FOLLOWERS]
     instance, references, definitions = _with_instance(*shapes, *bounds)
     for reference in references[: len(shapes)]:
         top = _definition(reference, definitions)
         top["properties"]["format"] = {"const": FORMAT}
         top["required"].append("format")
+    in_box = definitions["BoxCertificate"]["properties"]
+    in_box["sse"] = in_box.pop("sse_range")
+    in_box["instance"] = instance | {"required": ["uncertainty"]}
+    definitions["Certificate"]["properties"]["instance"] = instance | {"properties": {"uncertainty": False}}
+    keys = _definition(instance, definitions)["properties"]
+    for key in MATRICES:
+        cell = keys[key]["items"]["items"]
+        end = cell["pattern"].partition("$")[0].lstrip("^")
+        cell["pattern"] = rf"^{end}(\.\.{end})?$"
     special = {"Instance": instance, "Bounds": {"anyOf": references[len(shapes) :]}}
-    return {"oneOf": references[: len(shapes)], "$defs": _swapped(definitions, special)}
+    return {"anyOf": references[: len(shapes)], "$defs": _swapped(definitions, special)}
 
 
 def _any_spelling(word: str) -> str:
@@ -142,6 +156,7 @@ def _instance() -> Schema:
     reference, _, definitions = _with_instance()
     definitions = _swapped(definitions, _TYPED)
     definitions["AttackKeys"]["properties"] |= {"honeypot": _MIXTURE, "exploit": _MIXTURE}
+    definitions["StoredUncertainty"]["properties"] |= {"leader": _WIDTH, "follower": _WIDTH}
     top = _definition(reference, definitions)
     text = {"type": "string"}
     top["properties"] |= {"$schema": text, "game": text, "leading_player": _ACTION}

@@ -14,7 +14,8 @@ from certify.model.errors import Undecided
 from certify.model.game import Matrix
 from certify.model.numbers import as_integers
 
-_SUMMED = {"mix", "honeypot", "exploit", "policy", "rivals"}  # over a common denominator
+_ABOUT_GAME = ("sse", "sse_range", "robust", "honeypot_lp", "exploit_lp", "obstacles")
+_SUMMED = {"mix", "plain_mix", "honeypot", "exploit", "policy", "rivals"}  # over a common denominator
 _BITS_PER_THOUSAND_DIGITS = 3_322
 
 
@@ -39,8 +40,8 @@ def _longest(value: object, name: str = "") -> int:
 
 def require_affordable(certificate: Certificate) -> None:
     instance, (m, n) = certificate.instance, certificate.instance.game.leader.shape
-    about_game = (certificate.sse, certificate.honeypot_lp, certificate.exploit_lp)
-    workload: Workload = [(m * n // 100 + m + n, (*about_game, certificate.obstacles))]
+    about_game = tuple(getattr(certificate, name, None) for name in _ABOUT_GAME)
+    workload: Workload = [((m * n // 100 + m + n) * (10 if instance.box else 1), about_game)]
     if instance.follower and instance.follower.kind in FOLLOWERS:
         workload = [*workload, *checks_of(instance.follower.kind).workload(certificate)]
     in_instance = _longest(instance)

@@ -10,25 +10,31 @@ from certify.kernel.values import Certificate
 from certify.model.instance import Instance
 
 
+_OF_GAME = {"sse": "game.sse:check_sse"}
+_OF_BOX = {"sse_range": "box.value:check_sse_range", "robust": "box.commitment:check_robust"}
+
+
 def _checks(instance: Instance) -> dict[str, str]:
-    """Each section that can be claimed of this instance, and where its check lies."""
-    checks = {"sse": "game.sse:check_sse"}
-    if instance.follower and (kind := instance.follower.kind) in FOLLOWERS:
-        sections = checks_of(kind).sections
-        checks |= {name: f"{FOLLOWERS[kind]}.{check}" for name, check in sections.items()}
-    return checks
+    """Each section that can be claimed of this instance's follower, and where its check lies."""
+    if instance.follower is None or (kind := instance.follower.kind) not in FOLLOWERS:
+        return {}
+    checks = checks_of(kind)
+    names = checks.box_sections if instance.box else checks.sections
+    return {name: f"{FOLLOWERS[kind]}.{checks.sections[name]}" for name in names}
 
 
 def verify(certificate: Certificate) -> list[str]:
     """One sentence for each claim proved. Raises FalseClaim at the first that fails."""
     stated = {f.name for f in fields(certificate) if getattr(certificate, f.name) is not None}
-    claims, checks = stated - {"kind", "instance"}, _checks(certificate.instance)
+    claims, instance = stated - {"kind", "instance"}, certificate.instance
+    of_game = _OF_BOX if instance.box else _OF_GAME
+    checks = of_game | _checks(instance)
     require(bool(claims), "certificate", "claims nothing")
     require(claims <= checks.keys(), "certificate", "has a section that nothing checks")
-    require(certificate.kind == "check" or claims == {"sse"}, "kind", "`sse` claims only V")
+    require(certificate.kind == "check" or claims <= of_game.keys(), "kind", "`sse` claims only V")
     require_affordable(certificate)
     return [
-        f"{name}: {resolve_name(f'certify.kernel.{check}')(certificate)}"
+        f"{name.removesuffix('_range')}: {resolve_name(f'certify.kernel.{check}')(certificate)}"
         for name, check in checks.items()
         if name in claims
     ]

@@ -1,5 +1,6 @@
 """The claims of `check` and `sse`, with their witnesses. Field names are the JSON keys."""
 
+from certify.model.game import Mixture
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
@@ -46,3 +47,7 @@ class Certificate:
         sse = needed(self.sse, "sse")
         reward = self.instance.game.follower.expected(sse.mix, sse.response)
         return Span(sse.value, sse.value), Span(reward, reward)
+
+    @property
+    def committed_mix(self) -> Mixture:
+        return needed(self.sse, "sse").mix

@@ -1,5 +1,7 @@
 """Payoffs that are only known to lie in ranges."""
 
+from certify.model.numbers import short
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import gcd
@@ -16,11 +18,14 @@ def _cells(low: Matrix, high: Matrix) -> list[list[tuple[int, int]]]:
     ]
 
 
+def reduced(columns: Sequence[Sequence[int]], denominator: int) -> Matrix:
+    common = gcd(denominator, *(gcd(*column) for column in columns))
+    return Matrix(tuple(tuple(n // common for n in c) for c in columns), denominator // common)
+
+
 def _middle(low: Matrix, high: Matrix) -> Matrix:
     sums = [[a + b for a, b in column] for column in _cells(low, high)]
-    denominator = 2 * low.denominator * high.denominator
-    common = gcd(denominator, *(gcd(*column) for column in sums))
-    return Matrix(tuple(tuple(s // common for s in c) for c in sums), denominator // common)
+    return reduced(sums, 2 * low.denominator * high.denominator)
 
 
 @dataclass(frozen=True)
@@ -49,3 +54,17 @@ class Box:
             leader=_middle(self.lower.leader, self.upper.leader),
             follower=_middle(self.lower.follower, self.upper.follower),
         )
+
+    def corner(self, lowered: Collection[int]) -> Game:
+        """The leader's payoffs are low. So are the follower's for these actions, and no others."""
+        low, high = self.lower.follower, self.upper.follower
+        columns = [
+            [ends[action not in lowered] for ends in column]
+            for action, column in enumerate(_cells(low, high))
+        ]
+        return replace(self.lower, follower=reduced(columns, low.denominator * high.denominator))
+
+    @property
+    def doubt(self) -> str:
+        """What every claim about the true game must add."""
+        return f" that hold with probability {short(1 - self.delta)}" if self.delta else ""

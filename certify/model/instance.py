@@ -145,6 +145,8 @@ class Instance:
     def description(self) -> str:
         """`2×2 game, 200,000 rounds, UCB with c = 0.13`. `verify` says this of what it checked."""
         parts, noise = [f"{self.game.m}×{self.game.n} game"], self.noise
+        if self.box:
+            parts[0] += " with payoff ranges" + self.box.doubt
         if self.horizon:
             parts.append(f"{self.horizon:,} rounds")
         if self.follower:

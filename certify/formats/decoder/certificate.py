@@ -64,9 +64,13 @@ def log_certificate_from_data(data: object, shape: type[Shape]) -> Shape:
 
 def certificate_from_data(data: object) -> Certificate:
     """Of `check` or `sse`. The instance's follower decides which shape the bounds have."""
-    read: Certificate = decode(
-        _body(data), Certificate, special={Instance: instance_from_data, Bounds: dict}
-    )
+    body = _body(data)
+    if isinstance(body.get("instance"), dict) and "uncertainty" in body["instance"]:
+        from certify.formats.decoder.box import decode_with_box
+
+        read: Certificate = decode_with_box(body)
+    else:
+        read = decode(body, Certificate, special={Instance: instance_from_data, Bounds: dict})
     if read.bounds is None:
         return read
     if read.instance.follower is None or read.instance.follower.kind not in FOLLOWERS:

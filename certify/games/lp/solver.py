@@ -106,3 +106,19 @@ class Solver:
         rows, columns = (np.ones(size, dtype=object) for size in payoffs.shape)
         solution = self._solve(Program(positive, rows, columns))
         return _normalized(solution.dual), _normalized(solution.primal)
+
+    def best_worst(self, payoffs: Integers, slacks: Integers) -> Mixture | None:
+        """The mixture with x·slacks ≥ 0 whose least column of x·payoffs is greatest, if any."""
+        rows, columns = payoffs.shape
+        # The variables are x and its least payoff. With payoffs above 0, the best x sums to 1.
+        positive = payoffs + (payoffs.max() - 2 * payoffs.min() + 1)
+        uses = np.hstack([-positive, -slacks, np.ones((rows, 1), dtype=object)]).T
+        least = np.array([1] * columns + [0] * (len(uses) - columns), dtype=object)
+        bounds = np.array([0] * (len(uses) - 1) + [1], dtype=object)
+        objective = np.array([0] * rows + [1], dtype=object)
+        program = Program(np.column_stack([uses, least]), bounds, objective)
+        if program.matrix.size <= _SMALL:  # a search needs hundreds, and these end sooner so
+            solution = solve_by_pivoting(program, self._spend_pivoting)
+        else:
+            solution = self._solve(program)
+        return _normalized(solution.primal[:-1]) if solution.primal[-1] else None

@@ -1,5 +1,9 @@
 """Claim `sse`: one commitment reaches V, and no face holds a better one."""
 
+from collections.abc import Sequence
+from fractions import Fraction
+from certify.kernel.game.values import FaceWitness
+from certify.model.game import Game
 from certify.kernel.game.duality import Blend, best_row
 from certify.kernel.require import needed, require, require_mixture, shown, weights_by_action
 from certify.kernel.values import Certificate
@@ -14,12 +18,19 @@ def check_sse(certificate: Certificate) -> str:
     reached = game.leader.expected(sse.mix, sse.response)
     require(reached == sse.value, "sse.value", "is not what the commitment earns")
 
-    covered = sorted(face.action for witness in sse.witnesses for face in witness.faces)
-    require(covered == list(range(game.n)), "sse.witnesses", "must cover each face once")
-    for witness in sse.witnesses:
-        require(bool(witness.faces), "sse.witnesses", "one covers no face")
-        blend = Blend(game.follower, weights_by_action(witness.rivals, game.n, "sse.witnesses"))
-        for face, scale in weights_by_action(witness.faces, game.n, "sse.witnesses").items():
-            bound = best_row(game, face, scale, blend.advantage(face))
-            require(bound <= sse.value, "sse.value", f"face {face + 1} may hold a better one")
+    require_no_face_beats(game, sse.witnesses, sse.value, "sse", "value")
     return f"V = {shown(sse.value)}; the commitment reaches it, and no mixture beats it"
+
+
+def require_no_face_beats(
+    game: Game, witnesses: Sequence[FaceWitness], value: Fraction, section: str, key: str
+) -> None:
+    claim = f"{section}.witnesses"
+    covered = sorted(face.action for witness in witnesses for face in witness.faces)
+    require(covered == list(range(game.n)), claim, "must cover each face once")
+    for witness in witnesses:
+        require(bool(witness.faces), claim, "one covers no face")
+        blend = Blend(game.follower, weights_by_action(witness.rivals, game.n, claim))
+        for face, scale in weights_by_action(witness.faces, game.n, claim).items():
+            bound = best_row(game, face, scale, blend.advantage(face))
+            require(bound <= value, f"{section}.{key}", f"face {face + 1} may hold a better one")

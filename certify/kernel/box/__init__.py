@@ -1,0 +1,1 @@
+"""Claims about the game alone, when its payoffs are only known to lie in ranges."""
