@@ -99,7 +99,8 @@ class Certificate(Result):
         self._checked = checked
         claims = checked.certificate
         claims = _counted_from_one(claims, type(claims))
-        self.sse = claims.sse
+        self.sse = getattr(claims, "sse_range", claims.sse)
+        self.robust = getattr(claims, "robust", None)
         self.verdict = claims.verdict
         self.scope = claims.scope
         self.attack = claims.attack

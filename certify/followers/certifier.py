@@ -71,7 +71,7 @@ class Certifier:
         return None
 
     def test_attack(
-        self, certificate: Certificate, solver: Solver, progress: Progress
+        self, certificate: Certificate, sse: Sse | None, solver: Solver, progress: Progress
     ) -> tuple[Certificate, list[str]]:
         """Adds this follower's own sections to a certificate that has at most V, with notes."""
         return certificate, []

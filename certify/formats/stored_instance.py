@@ -1,13 +1,13 @@
 """Write an instance with the instance file's keys, in one strict spelling."""
 
 from dataclasses import replace
-from certify.formats.decoder.box import MATRICES, StoredUncertainty
-from certify.model.box import Box
 from typing import Any, Literal
 
+from certify.formats.decoder.box import MATRICES, StoredUncertainty
 from certify.formats.decoder.instance import BERNOULLI, StoredInstance, StoredNoise
 from certify.formats.encoder import encode
 from certify.kernel.followers import FOLLOWERS, checks_of
+from certify.model.box import Box
 from certify.model.instance import AttackKeys, Instance, Noise, Settings
 from certify.model.named_settings import NamedSettings
 from certify.model.numbers import exact_text

@@ -37,7 +37,11 @@ class CommitmentSearch:
     """`worth` values a mixture, if actions that lose by `clearance` or more are never played."""
 
     def __init__(
-        self, box: Box, solver: Solver, worth: Callable[[Box, Mixture], Fraction], clearance: Fraction
+        self,
+        box: Box,
+        solver: Solver,
+        worth: Callable[[Box, Mixture], Fraction],
+        clearance: Fraction,
     ) -> None:
         self.box, self.solver, self.worth, self.clearance = box, solver, worth, clearance
         low, high = box.lower.follower, box.upper.follower

@@ -65,4 +65,6 @@ def find_sse_range(
         _most_over_faces(box, Solver(), payoffs, search.value, progress)
         for payoffs in (box.upper.leader, negated(box.lower.follower), box.upper.follower)
     )
-    return SseRange(search.value, most, mix, Span(-loss, reward), witness, low_witness, high_witness)
+    return SseRange(
+        search.value, most, mix, Span(-loss, reward), witness, low_witness, high_witness
+    )

@@ -7,9 +7,12 @@ from dataclasses import dataclass, replace
 from certify.followers.certifier import caveats, certifier_of
 from certify.games import sse as faces
 from certify.games.lp.solver import Solver
+from certify.games.robust import find_robust
+from certify.games.sse_range import find_sse_range
 from certify.kernel import verify
+from certify.kernel.box.values import BoxCertificate
 from certify.kernel.game.bounds import bases, verdict_of
-from certify.kernel.game.values import Bounds
+from certify.kernel.game.values import Bounds, Sse
 from certify.kernel.values import Certificate
 from certify.model.errors import FalseClaim, Undecided
 from certify.model.instance import Instance
@@ -38,6 +41,20 @@ def _checked(certificate: Certificate, notes: Iterable[str], progress: Progress)
     return Checked(certificate, (*notes, *caveats(certificate)))
 
 
+def _commitment(
+    bare: Certificate, sse: Sse, solver: Solver, progress: Progress
+) -> tuple[Certificate, list[str]]:
+    """Adds V, with notes. With payoff ranges, the middle game's `sse` is only where we start."""
+    if (box := bare.instance.box) is None:
+        return replace(bare, sse=sse), []
+    progress("a robust commitment", 0, 1)
+    robust, is_exhaustive = find_robust(box, solver, sse.mix, sse.response)
+    value = find_sse_range(box, solver, [robust.mix, sse.mix], sse.response, progress)
+    note = "was exhaustive" if is_exhaustive else "ran out of budget, so a better one may exist"
+    certificate = BoxCertificate(bare.kind, bare.instance, sse_range=value, robust=robust)
+    return certificate, [f"The search for the robust commitment {note}."]
+
+
 def _with_bounds(certificate: Certificate, found: Bounds | None) -> Certificate:
     """Adds what no search need know: the verdict takes the best leader of the whole certificate."""
     if found is None:
@@ -60,12 +77,14 @@ def check_instance(
     certifier, solver, bare = certifier_of(instance), Solver(), Certificate("check", instance)
     try:
         sse = faces.solve_sse(instance.game, solver, progress)
+        committed, notes = _commitment(bare, sse, solver, progress)
     except Undecided as error:
-        certificate, _ = certifier.test_attack(bare, solver, progress)
+        certificate, _ = certifier.test_attack(bare, None, solver, progress)
         if certificate == bare:
             raise
         return _checked(certificate, [f"V is undecided: {error}."], progress)
-    certificate, notes = certifier.test_attack(replace(bare, sse=sse), solver, progress)
+    certificate, attack_notes = certifier.test_attack(committed, sse, solver, progress)
+    notes += attack_notes
     try:
         found = certifier.find_bounds(instance, sse, progress) if bounds else None
         return _checked(_with_bounds(certificate, found), notes, progress)
@@ -76,4 +95,4 @@ def check_instance(
 @_our_own()
 def solve_sse(instance: Instance, progress: Progress = silent) -> Checked:
     sse = faces.solve_sse(instance.game, Solver(), progress)
-    return _checked(Certificate("sse", instance, sse), [], progress)
+    return _checked(*_commitment(Certificate("sse", instance), sse, Solver(), progress), progress)

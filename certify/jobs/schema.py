@@ -4,8 +4,6 @@ An instance file has the keys of a stored instance, in more spellings. Its schem
 the reader also checks sizes, sums, and which keys go together.
 """
 
-from certify.formats.decoder.box import MATRICES, StoredUncertainty
-from certify.kernel.box.values import BoxCertificate
 import json
 from pkgutil import resolve_name
 from typing import Any
@@ -13,10 +11,12 @@ from typing import Any
 import msgspec
 
 from certify.followers.table import KINDS, parameters_of
+from certify.formats.decoder.box import MATRICES, StoredUncertainty
 from certify.formats.decoder.certificate import FORMAT
 from certify.formats.decoder.instance import StoredInstance
 from certify.formats.decoder.shapes import wire_type
 from certify.jobs.verify import OF_LOGS
+from certify.kernel.box.values import BoxCertificate
 from certify.kernel.followers import FOLLOWERS, checks_of
 from certify.kernel.values import Certificate
 from certify.model.security import Security
@@ -99,7 +99,11 @@ def _with_instance(*kinds: type) -> tuple[Schema, list[Schema], Schema]:
 
 
 def _certificate() -> Schema:
-    shapes = [Certificate, BoxCertificate, *(resolve_name(module).SHAPE for module in OF_LOGS.values())]
+    shapes = [
+        Certificate,
+        BoxCertificate,
+        *(resolve_name(module).SHAPE for module in OF_LOGS.values()),
+    ]
     bounds = [checks_of(kind).bounds for kind in FOLLOWERS]
     instance, references, definitions = _with_instance(*shapes, *bounds)
     for reference in references[: len(shapes)]:
@@ -109,7 +113,9 @@ def _certificate() -> Schema:
     in_box = definitions["BoxCertificate"]["properties"]
     in_box["sse"] = in_box.pop("sse_range")
     in_box["instance"] = instance | {"required": ["uncertainty"]}
-    definitions["Certificate"]["properties"]["instance"] = instance | {"properties": {"uncertainty": False}}
+    definitions["Certificate"]["properties"]["instance"] = instance | {
+        "properties": {"uncertainty": False}
+    }
     keys = _definition(instance, definitions)["properties"]
     for key in MATRICES:
         cell = keys[key]["items"]["items"]

@@ -9,7 +9,6 @@ from certify.kernel.require import require
 from certify.kernel.values import Certificate
 from certify.model.instance import Instance
 
-
 _OF_GAME = {"sse": "game.sse:check_sse"}
 _OF_BOX = {"sse_range": "box.value:check_sse_range", "robust": "box.commitment:check_robust"}
 
@@ -19,8 +18,8 @@ def _checks(instance: Instance) -> dict[str, str]:
     if instance.follower is None or (kind := instance.follower.kind) not in FOLLOWERS:
         return {}
     checks = checks_of(kind)
-    names = checks.box_sections if instance.box else checks.sections
-    return {name: f"{FOLLOWERS[kind]}.{checks.sections[name]}" for name in names}
+    sections = (instance.box and checks.box_sections) or checks.sections
+    return {name: f"{FOLLOWERS[kind]}.{check}" for name, check in sections.items()}
 
 
 def verify(certificate: Certificate) -> list[str]:

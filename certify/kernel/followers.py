@@ -39,8 +39,8 @@ class FollowerChecks:
     # For settings that are stored under the follower's name and not under `follower`: their
     # shape there, with the methods `of(settings)` and `settings()`.
     shorthand: Any = None
-    # The sections whose checks hold for every game in a box of payoff ranges.
-    box_sections: tuple[str, ...] = ("bounds",)
+    # With payoff ranges, the checks that hold for every game in the box. By default all do.
+    box_sections: Mapping[str, str] | None = None
 
 
 def checks_of(kind: str) -> FollowerChecks:

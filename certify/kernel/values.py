@@ -1,6 +1,5 @@
 """The claims of `check` and `sse`, with their witnesses. Field names are the JSON keys."""
 
-from certify.model.game import Mixture
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
@@ -19,6 +18,7 @@ from certify.kernel.ucb.values import (
     Verdict,
     WholeHorizon,
 )
+from certify.model.game import Mixture
 from certify.model.instance import Instance
 
 

@@ -1,6 +1,5 @@
 """Payoffs that are only known to lie in ranges."""
 
-from certify.model.numbers import short
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -8,6 +7,7 @@ from math import gcd
 
 from certify.model.errors import FieldError
 from certify.model.game import Game, Matrix
+from certify.model.numbers import short
 
 
 def _cells(low: Matrix, high: Matrix) -> list[list[tuple[int, int]]]:

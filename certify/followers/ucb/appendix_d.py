@@ -12,6 +12,7 @@ from certify.games.lp.solver import Solver
 from certify.kernel.budget import require_affordable
 from certify.kernel.game.values import Sse
 from certify.kernel.ucb.admissible import is_admissible, quantities_of
+from certify.kernel.ucb.in_box import is_admissible_in_box
 from certify.kernel.ucb.programs import lead
 from certify.kernel.ucb.values import Attack, LockIn
 from certify.kernel.ucb.verdict import margin_of, whole_horizon_of
@@ -100,19 +101,48 @@ class _AppendixD:
             lock_in=with_closed_form(instance, attack, lock_in),
             dominance=find_dominance(self.floats, attack) if instance.is_exact else None,
             margin=margin,
-            whole_horizon=whole_horizon_of(instance, self.sse, attack, lock_in.rounds),
+            whole_horizon=whole_horizon_of(self.certificate, attack, lock_in.rounds),
         )
         if admissible and margin <= 0 and instance.noise and instance.is_noisy:
             survives = find_survival(instance, instance.noise, value, attack)
             self.certificate = replace(self.certificate, survives=survives)
 
 
+def _in_every_game(certificate: Certificate, solver: Solver, progress: Progress) -> Certificate:
+    """With payoff ranges an attack can be accepted for all games at once, but never rejected."""
+    instance, value = certificate.instance, certificate.commitment[0].at_most
+    # Aim at the game that pays the leader least, and at the highest V that it must beat.
+    middle = replace(instance, game=replace(instance.game, leader=instance.lower.leader), box=None)
+    search = AttackSearch(FloatInstance(middle), value, Honeypots(middle.game, solver))
+    found = search.best(progress)
+    if found is None or not is_admissible_in_box(instance, value, found.attack):
+        return replace(certificate, verdict="undecided")
+    attack, lock_in = found.attack, find_lock_in(FloatInstance(instance), found.attack)
+    margin = margin_of(instance, value, attack, lock_in.rounds)
+    judged = replace(
+        certificate,
+        verdict="accepted" if margin > 0 else "undecided",
+        scope="given" if instance.attack.is_complete else "best_found",
+        attack=attack,
+        lock_in=lock_in,
+        margin=margin,
+        whole_horizon=whole_horizon_of(certificate, attack, lock_in.rounds),
+    )
+    require_affordable(judged)
+    return judged
+
+
 def test_attack(
-    certificate: Certificate, solver: Solver, progress: Progress
+    certificate: Certificate, sse: Sse | None, solver: Solver, progress: Progress
 ) -> tuple[Certificate, list[str]]:
-    if certificate.sse is None:
+    if sse is None:
         return replace(certificate, verdict="undecided"), []
-    test = _AppendixD(FloatInstance(certificate.instance), certificate.sse, solver, progress)
+    if certificate.instance.box:
+        try:
+            return _in_every_game(certificate, solver, progress), []
+        except Undecided as error:
+            return replace(certificate, verdict="undecided"), [f"The attack is undecided: {error}."]
+    test = _AppendixD(FloatInstance(certificate.instance), sse, solver, progress)
     try:
         test.run()
     except Undecided as error:

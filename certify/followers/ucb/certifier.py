@@ -62,9 +62,9 @@ class UcbCertifier(Certifier):
         return bounds.limit if isinstance(bounds, UcbBounds) else None
 
     def test_attack(
-        self, certificate: Certificate, solver: Solver, progress: Progress
+        self, certificate: Certificate, sse: Sse | None, solver: Solver, progress: Progress
     ) -> tuple[Certificate, list[str]]:
-        return test_attack(certificate, solver, progress)
+        return test_attack(certificate, sse, solver, progress)
 
     def attack_words(self, certificate: Certificate) -> AttackWords:
         return attack_words(certificate)

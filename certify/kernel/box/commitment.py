@@ -50,7 +50,9 @@ def check_robust(certificate: BoxCertificate) -> str:
     # A guarantee holds in every game of the box, so it is at most any one game's V.
     lowered = set(robust.lowered)
     require(lowered <= set(range(box.lower.n)), "robust.lowered", "names no action")
-    require_no_face_beats(box.corner(lowered), robust.witnesses, robust.at_most, "robust", "at_most")
+    require_no_face_beats(
+        box.corner(lowered), robust.witnesses, robust.at_most, "robust", "at_most"
+    )
     return (
         f"against any best response in any game of the ranges, `mix` earns at least "
         f"{shown(robust.value, ROUND_FLOOR)} and `plain_mix` at least "

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from certify.kernel.game.values import FaceWitness
-from certify.model.game import Game
+
 from certify.kernel.game.duality import Blend, best_row
+from certify.kernel.game.values import FaceWitness
 from certify.kernel.require import needed, require, require_mixture, shown, weights_by_action
 from certify.kernel.values import Certificate
+from certify.model.game import Game
 
 
 def check_sse(certificate: Certificate) -> str:

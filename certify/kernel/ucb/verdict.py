@@ -4,7 +4,6 @@ from decimal import ROUND_FLOOR
 from fractions import Fraction
 
 from certify.formulas.attack import margin, prefix_total, tail_total, unsure_tail_total
-from certify.kernel.game.values import Sse
 from certify.kernel.interval import REAL
 from certify.kernel.require import conditions, needed, require, require_equal, shown
 from certify.kernel.ucb.admissible import is_admissible, switch_after
@@ -15,7 +14,7 @@ from certify.model.instance import Instance
 
 def _accounts(instance: Instance, attack: Attack) -> tuple[Fraction, int, Fraction]:
     """What a locked round earns (L*), the honeypot's end (τ) and its worst pay (H_min)."""
-    leader = instance.game.leader
+    leader = instance.lower.leader
     l_star = leader.expected(attack.exploit, attack.target)
     return l_star, switch_after(instance, attack), min(leader.against(attack.honeypot))
 
@@ -25,22 +24,23 @@ def margin_of(instance: Instance, value: Fraction, attack: Attack, locked: int) 
     return Fraction(margin(locked, l_star, value, tau, h_min))
 
 
-def whole_horizon_of(instance: Instance, sse: Sse, attack: Attack, locked: int) -> WholeHorizon:
+def whole_horizon_of(certificate: Certificate, attack: Attack, locked: int) -> WholeHorizon:
     """The corrected Theorem 6.1: after the escape, count only the worst response."""
+    instance, commitment = certificate.instance, certificate.committed_mix
     l_star, tau, h_min = _accounts(instance, attack)
-    leader, left = instance.game.leader, instance.rounds - tau - locked
+    leader, left = instance.lower.leader, instance.rounds - tau - locked
     total = prefix_total(locked, l_star, tau, h_min)
     if left > 0:
-        worst = min(leader.against(attack.exploit)), min(leader.against(sse.mix))
+        worst = min(leader.against(attack.exploit)), min(leader.against(commitment))
         if instance.is_exact:
             total += tail_total(left, *worst)
         else:
             total += unsure_tail_total(left, *worst, l_star, REAL)
-    return WholeHorizon(total, total > instance.rounds * sse.value)
+    return WholeHorizon(total, total > instance.rounds * certificate.commitment[0].at_most)
 
 
 def _margin(certificate: Certificate) -> Fraction:
-    value, attack = needed(certificate.sse, "sse").value, needed(certificate.attack, "attack")
+    value, attack = certificate.commitment[0].at_most, needed(certificate.attack, "attack")
     locked = needed(certificate.lock_in, "lock_in").rounds
     return margin_of(certificate.instance, value, attack, locked)
 
@@ -54,9 +54,9 @@ def check_margin(certificate: Certificate) -> str:
 
 
 def check_whole_horizon(certificate: Certificate) -> str:
-    instance, sse = certificate.instance, needed(certificate.sse, "sse")
+    instance = certificate.instance
     attack, lock_in = needed(certificate.attack, "attack"), needed(certificate.lock_in, "lock_in")
-    true = whole_horizon_of(instance, sse, attack, lock_in.rounds)
+    true = whole_horizon_of(certificate, attack, lock_in.rounds)
     require_equal(certificate.whole_horizon, true, "whole_horizon")
     return (
         f"a reverting leader earns at least {shown(true.total_at_least, ROUND_FLOOR)}"
