@@ -53,3 +53,17 @@ def attacked_keys(draw, rounds, c=C):
         "honeypot_rounds": draw(st.integers(0, (keys["horizon"] - n) // 2)),
     }
     return keys
+
+
+@st.composite
+def boxed(draw, keys):
+    """The same instance with a range in each cell, and the keys of one game inside the ranges."""
+    ranges, inside = dict(keys), dict(keys)
+    widths = st.sampled_from([0, 0, Fraction(1, 100), Fraction(1, 10), Fraction(1, 2)])
+    shares = st.sampled_from([0, 0, 1, 1, Fraction(1, 2), Fraction(2, 7)])  # mostly corners
+    most = Fraction(draw(widths) or Fraction(1, 1000))
+    for side in ("leader_payoffs", "follower_payoffs"):
+        cells = [[(low, min(draw(widths), most)) for low in row] for row in keys[side]]
+        ranges[side] = [[f"{low}..{low + width}" for low, width in row] for row in cells]
+        inside[side] = [[low + draw(shares) * width for low, width in row] for row in cells]
+    return ranges | {"uncertainty": {"delta": "0.01"}}, inside

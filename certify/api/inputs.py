@@ -49,6 +49,7 @@ class Keys(TypedDict, total=False):
     leader_actions: Sequence[str] | None
     follower_actions: Sequence[str] | None
     ucb: Mapping[str, Any] | None
+    uncertainty: Mapping[str, Any] | None
     noise: Mapping[str, Any] | str | None
     history: Mapping[str, Any] | None
     attack: Mapping[str, Any] | None

@@ -21,7 +21,7 @@ from certify.kernel.box.values import Robust
 from certify.model import limits
 from certify.model.box import Box
 from certify.model.errors import Undecided
-from certify.model.game import Mixture
+from certify.model.game import Mixture, pure
 
 # A deterred action must lose by this share of the rewards' spread, so that it cannot even tie.
 _CLEARANCE = Fraction(1, 10**8)
@@ -45,6 +45,7 @@ class CommitmentSearch:
     ) -> None:
         self.box, self.solver, self.worth, self.clearance = box, solver, worth, clearance
         low, high = box.lower.follower, box.upper.follower
+        self.value, self.mix = Fraction(0), pure(0, box.lower.m)  # the best so far
         self.payoffs = integers(box.lower.leader)
         self.lows = integers(low) * high.denominator * clearance.denominator
         self.highs = integers(high) * low.denominator * clearance.denominator

@@ -197,7 +197,7 @@ def a_sure_lock_in_survives_the_range_of_c_and_the_noise_event(case, sigma, spre
     for rival, fewest, most in zip(case.rivals, box.fewest, box.most, strict=True):
         assert fewest <= actions[: case.tau].count(rival) <= most
     assert set(actions[case.tau : case.tau + lock_in.rounds]) <= {case.target}
-    stated = whole_horizon_of(instance, case.certificate.sse, attack, lock_in.rounds)
+    stated = whole_horizon_of(replace(case.certificate, instance=instance), attack, lock_in.rounds)
     assert sum(payoffs) >= stated.total_at_least
     return {"a sure lock-in": lock_in.rounds > 0}
 

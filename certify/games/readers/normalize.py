@@ -1,11 +1,12 @@
 """`--normalize`: the follower's payoffs mapped onto [0, 1], and all that is in their unit."""
 
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from fractions import Fraction
-from math import gcd
 
+from certify.model.box import reduced
 from certify.model.game import Game, Matrix
 from certify.model.instance import AttackKeys, History, Noise
+from certify.model.numbers import as_integers
 from certify.model.security import Security, Stakes
 
 NORMALIZED = "The follower's payoffs were mapped onto [0, 1], and c is read in that unit."
@@ -19,19 +20,18 @@ class Rescaling:
     spread: Fraction
 
     @staticmethod
-    def of(follower: Matrix) -> "Rescaling":
-        return Rescaling(follower.least(), follower.most() - follower.least() or Fraction(1))
+    def of(*ends: Matrix) -> "Rescaling":
+        least, most = min(end.least() for end in ends), max(end.most() for end in ends)
+        return Rescaling(least, most - least or Fraction(1))
 
     def payoff(self, value: Fraction) -> Fraction:
         return (value - self.least) / self.spread
 
     def game(self, game: Game) -> Game:
-        least = int(self.least * game.follower.denominator)
-        spread = int(self.spread * game.follower.denominator)
-        shifted = [[value - least for value in column] for column in game.follower.columns]
-        common = gcd(spread, *(gcd(*column) for column in shifted))
-        columns = tuple(tuple(value // common for value in column) for column in shifted)
-        return replace(game, follower=Matrix(columns, spread // common))
+        payoffs = game.follower
+        (least, spread), common = as_integers(x * payoffs.denominator for x in astuple(self))
+        shifted = [[value * common - least for value in column] for column in payoffs.columns]
+        return replace(game, follower=reduced(shifted, spread))
 
     def security(self, security: Security) -> Security:
         targets = (

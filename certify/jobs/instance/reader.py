@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,13 +12,14 @@ from certify.formats.yaml_tree import read_yaml
 from certify.games.readers.csv_matrix import holds_pairs
 from certify.games.readers.game import GAME_KEYS, file_kind, read_game
 from certify.games.readers.normalize import Rescaling
+from certify.games.readers.uncertainty import read_box
 from certify.jobs.instance.attack import read_attack
 from certify.jobs.instance.learner import read_history, read_noise
 from certify.kernel.ucb.settings import Ucb
 from certify.model.errors import FieldError
 from certify.model.instance import AttackKeys, Instance
 
-KEYS = ("name", *GAME_KEYS, "horizon", "ucb", "noise", "history", "attack")
+KEYS = ("name", *GAME_KEYS, "uncertainty", "horizon", "ucb", "noise", "history", "attack")
 ATTACK_KEYS = tuple(field.name for field in fields(AttackKeys))
 _LOGS = (".parquet", ".jsonl", ".ndjson", ".gz")
 
@@ -35,8 +36,12 @@ def _node_at(root: Node, path: str) -> Node:
 
 
 def _rescaled(parts: dict[str, Any]) -> dict[str, Any]:
-    scale = Rescaling.of(parts["game"].follower)
+    box = parts["box"]
+    scale = Rescaling.of(
+        *(game.follower for game in ((box.lower, box.upper) if box else [parts["game"]]))
+    )
     return parts | {
+        "box": box and replace(box, lower=scale.game(box.lower), upper=scale.game(box.upper)),
         "game": scale.game(parts["game"]),
         "security": parts["security"] and scale.security(parts["security"]),
         "noise": parts["noise"] and scale.noise(parts["noise"]),
@@ -72,12 +77,13 @@ def instance_from_tree(
     keys = root.fields(KEYS) | given
     try:
         described = read_game(root, keys, folder)
-        if described.upper:
-            root.fail("has payoffs that are ranges, which no job takes yet")
+        noise = read_noise(keys["noise"]) if "noise" in keys else None
+        box = read_box(described, keys.get("uncertainty"), bool(noise and noise.bernoulli))
         attack = keys["attack"].fields(ATTACK_KEYS) if "attack" in keys else {}
         c = given.get("c")
         parts: dict[str, Any] = {
-            "game": described.game,
+            "game": box.middle() if box else described.game,
+            "box": box,
             "name": keys["name"].text() or None if "name" in keys else described.title,
             "horizon": keys["horizon"].whole() if "horizon" in keys else None,
             "follower": read_ucb(keys["ucb"], c)
@@ -85,7 +91,7 @@ def instance_from_tree(
             else Ucb(read_c(c))
             if c
             else None,
-            "noise": read_noise(keys["noise"]) if "noise" in keys else None,
+            "noise": noise,
             "history": read_history(keys["history"]) if "history" in keys else None,
             "attack": read_attack(attack | given, described.game),
             "security": described.security,
