@@ -1,0 +1,1 @@
+"""Claims about any learner under a guard."""

@@ -1,0 +1,1 @@
+"""What the followers that are certified through their regret share."""

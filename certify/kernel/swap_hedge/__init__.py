@@ -1,0 +1,1 @@
+"""Claims about swap-hedge, the learner with low swap regret."""
