@@ -16,6 +16,10 @@ if TYPE_CHECKING:
 # Each follower's folder in the kernel. Its `checks.py` holds `CHECKS`.
 FOLLOWERS = {
     "ucb": "ucb",
+    "epsilon-greedy": "epsilon_greedy",
+    "exp3": "exp3",
+    "swap-hedge": "swap_hedge",
+    "guard": "guard",
 }
 
 Workload = Iterable[tuple[int, object]]  # a count of steps, and the sections whose numbers enter

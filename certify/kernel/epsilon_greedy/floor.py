@@ -1,0 +1,116 @@
+"""Claim `bounds.floor` against ε-greedy: what the policy earns, but for the chance δ.
+
+Each action has a sum. A rival's adds up its rewards less the level, and the target's adds up the
+level less its rewards. When a rival is greedy, its own sum or the target's is not negative. Each
+sum stays below a bound that falls in every such round, which caps the number of those rounds.
+"""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from math import floor
+
+from certify.formulas.epsilon_greedy import (
+    counted_rounds,
+    deviation,
+    drift,
+    event_exponent,
+    headroom,
+    past_surplus,
+)
+from certify.formulas.exploring import explored
+from certify.kernel.epsilon_greedy.settings import EpsilonGreedy
+from certify.kernel.epsilon_greedy.values import SteeringWitness
+from certify.kernel.game.drawn import PolicyTotals, plain_totals, require_policy
+from certify.kernel.game.values import Span
+from certify.kernel.interval import REAL
+from certify.kernel.require import require
+from certify.model.game import Matrix, Mixture
+from certify.model.instance import Instance
+
+_CLAIM = "bounds.floor_witness"
+Payoffs = Sequence[Sequence[Fraction]]  # [g][k] is what action k pays while g is greedy
+
+
+def _under(policy: Sequence[Mixture], payoffs: Matrix) -> Payoffs:
+    against = {mix: payoffs.against(mix) for mix in set(policy)}
+    return [against[mix] for mix in policy]
+
+
+def floor_risk(instance: Instance, greedy: EpsilonGreedy) -> Fraction:
+    """δ. Where the noise states one too, the floor meets both."""
+    return min(greedy.delta, instance.noise.delta) if instance.noise else greedy.delta
+
+
+class SteeringCaps:
+    """Caps the rounds in which rivals are greedy, on an event that the witness does not change."""
+
+    def __init__(self, instance: Instance, greedy: EpsilonGreedy, witness: SteeringWitness) -> None:
+        self.instance, self.epsilon, self.witness = instance, greedy.epsilon, witness
+        delta = floor_risk(instance, greedy)
+        self.exponent: Fraction = event_exponent(instance.game.n, delta, REAL).upper
+
+    def _sign(self, action: int) -> int:
+        return -1 if action == self.witness.target else 1
+
+    def _drift(self, action: int, rewards: Sequence[Fraction]) -> Fraction:
+        """The largest drift at any of these mean rewards. It is convex, so two ends settle it."""
+        level, rate, noisy = self.witness.level, self.witness.rates[action], self.instance.is_noisy
+        sign, ends = self._sign(action), (min(rewards), max(rewards))
+        step = max(sign * (reward - level) for reward in ((0, 1) if noisy else ends))
+        require(rate > 0 and rate * step <= 1, _CLAIM, "has a rate that is out of range")
+        return Fraction(max(drift(sign * (u - level), noisy * u * (1 - u), rate) for u in ends))
+
+    def cap(self, action: int, low: Payoffs, high: Payoffs) -> int:
+        """For a rival: the rounds in which it is greedy and its sum is not negative.
+
+        For the target: the rounds in which any rival is greedy and the target's sum is not.
+        """
+        instance, rounds, past = self.instance, self.instance.rounds, self.instance.past
+        drawn = Fraction(1, instance.game.n)
+        elsewhere = [ends[g][action] for ends in (low, high) for g in instance.game.rivals(action)]
+        while_not = explored(self.epsilon, 0, drawn) * self._drift(action, elsewhere)
+        own = low[action][action], high[action][action]
+        while_greedy = explored(self.epsilon, 1, drawn) * self._drift(action, own)
+        if action == self.witness.target:
+            rise, fall = max(while_greedy, 0), -while_not
+        else:
+            rise, fall = max(while_not, 0), -while_greedy
+        start = past_surplus(past.counts[action], past.means[action], self.witness.level)
+        rate = self.witness.rates[action]
+        room = headroom(self._sign(action) * start, self.exponent, rate, rise, rounds)
+        if rise + fall <= 0:
+            return 0 if room < (rise + fall) * rounds else rounds
+        counted: Fraction = counted_rounds(room, rise, fall)
+        return max(0, min(rounds, floor(counted)))
+
+    def least_total(self, caps: Sequence[int], payoffs: Payoffs) -> Fraction:
+        """Every round pays the target's mean, less what the capped rounds and the draws take."""
+        rounds, target = self.instance.rounds, self.witness.target
+        means = [
+            explored(self.epsilon, row[g], sum(row) / len(row)) for g, row in enumerate(payoffs)
+        ]
+        losses = [max(means[target] - mean, 0) for mean in means]
+        lost = caps[target] * max(losses) + sum(c * d for c, d in zip(caps, losses, strict=True))
+        spread = max(max(row) - min(row) for row in payoffs)
+        drawn = deviation(spread, rounds, self.exponent, REAL).upper
+        return Fraction(rounds * means[target] - min(lost, rounds * max(losses)) - drawn)
+
+
+def policy_totals(
+    instance: Instance,
+    greedy: EpsilonGreedy,
+    policy: Sequence[Mixture],
+    witness: SteeringWitness | None,
+) -> PolicyTotals:
+    require_policy(instance, policy)
+    if witness is None:
+        return plain_totals(instance, policy)
+    n = instance.game.n
+    require(n > 1 and 0 <= witness.target < n, _CLAIM, "needs a target that has a rival")
+    require(len(witness.rates) == n, _CLAIM, "needs a rate for each action")
+    low, high = _under(policy, instance.lower.follower), _under(policy, instance.upper.follower)
+    steering = SteeringCaps(instance, greedy, witness)
+    caps = [steering.cap(action, low, high) for action in range(n)]
+    earned = steering.least_total(caps, _under(policy, instance.lower.leader))
+    most = -steering.least_total(caps, [[-reward for reward in row] for row in high])
+    return PolicyTotals(earned, Span(steering.least_total(caps, low), most), "probability")
