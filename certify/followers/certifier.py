@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 # By name, a plot or the reason why there is none.
 Plots = Mapping[str, Plot | Paragraph]
+# Some of a follower's settings, by their keys. The others keep their defaults.
+Candidate = Mapping[str, Fraction]
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,10 @@ class Certifier:
     def caveats(self, certificate: Certificate) -> Iterable[str]:
         """What the certificate leaves out, and what its model takes for granted."""
         return ()
+
+    def candidates(self, instance: Instance) -> list[Candidate]:
+        """A few settings of this follower that are worth certifying for the instance's game."""
+        return [{}]
 
     def limit(self, bounds: Bounds) -> Fraction | None:
         """The most that any leader earns per round in the long run, where that is claimed."""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from math import ceil, floor
 
-from certify.model.game import Mixture
+from certify.model.game import Matrix, Mixture
 from certify.model.numbers import to_decimal
 
 
@@ -39,6 +39,14 @@ def rounded_down(value: Fraction, step: Fraction) -> Fraction:
 
 def rounded_up(value: Fraction, step: Fraction) -> Fraction:
     return ceil(value / step) * step
+
+
+def shortened(total: Fraction, payoffs: Matrix, above: Fraction | None = None) -> Fraction:
+    """A lower bound with fewer digits. It stays above `above`, if it was."""
+    size = payoffs.most() - payoffs.least() or Fraction(1)
+    short = rounded_down(total, power_below(size) / 10**6)
+    crosses = above is not None and short <= above <= total
+    return total if crosses or total.denominator <= short.denominator else short
 
 
 def decimal_of(value: float) -> Fraction:

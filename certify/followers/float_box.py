@@ -1,0 +1,51 @@
+"""An instance's payoffs in floats, and the way back to short exact numbers."""
+
+from fractions import Fraction
+
+from certify.games.lp.minimax import LARGEST, safest_mixture
+from certify.games.rounding import power_below, rounded_mixture
+from certify.games.scaled import Floats, Unit
+from certify.model.game import Mixture
+from certify.model.instance import Instance
+
+_DIGITS = 10**9
+
+
+class FloatBox:
+    """Both ends of every payoff, with each player's scaled to [0, 1]. Rows are the leader's."""
+
+    def __init__(self, instance: Instance) -> None:
+        lower, upper = instance.lower, instance.upper
+        self.instance, (self.m, self.n) = instance, instance.game.leader.shape
+        self.payoff = Unit.covering([lower.leader.least(), upper.leader.most()])
+        self.reward = Unit.covering([lower.follower.least(), upper.follower.most()])
+        self.least_payoffs = self.payoff.matrix(lower.leader)
+        self.most_payoffs = self.payoff.matrix(upper.leader)
+        self.least_rewards = self.reward.matrix(lower.follower)
+        self.most_rewards = self.reward.matrix(upper.follower)
+
+    def reward_length(self, amount: Fraction) -> float:
+        """An amount of reward as a float. One too large to matter is cut, so none overflows."""
+        most = Fraction(LARGEST)
+        return float(max(-most, min(most, amount / self.reward.size)))
+
+    def prices(self, weights: Floats) -> list[Fraction]:
+        """Multipliers that turn rewards into payoffs, in the instance's own units."""
+        return short_weights(weights, self.payoff.size / self.reward.size)
+
+    def safest_policy(self) -> tuple[Mixture, ...]:
+        """The fixed mixture whose worst payoff to the leader is best."""
+        return (short_mixture(safest_mixture(-self.least_payoffs.T)[1]),) * self.n
+
+
+def short_weights(weights: Floats, scale: Fraction = Fraction(1)) -> list[Fraction]:
+    """The weights times `scale`, as decimals that keep nine digits of the largest."""
+    exact = [Fraction(weight) * scale if weight > 0 else Fraction(0) for weight in weights]
+    step = power_below(max(exact) or Fraction(1)) / _DIGITS
+    return [weight and round(weight / step) * step for weight in exact]
+
+
+def short_mixture(weights: Floats, parts: int = _DIGITS) -> Mixture:
+    exact = [Fraction(max(weight, 0)) for weight in weights]
+    total = sum(exact)
+    return rounded_mixture([weight / total for weight in exact], parts)
