@@ -20,7 +20,9 @@ def export(
     from certify.jobs.export import export_data, require_export
 
     require_export(to, output)
-    export_data(read_stored(certificate).data, str(certificate), output)
+    left_out = export_data(read_stored(certificate).data, str(certificate), output)
     print(f"Wrote {output}. Its header says what it proves; `coqc {output}` checks that.")
+    if left_out:
+        print(f"It has no theorem for: {', '.join(left_out)}. Only certify vouches for those.")
     if not output.stem.isidentifier():
         print("First rename it: Coq wants a name of letters, digits and _, with a letter first.")

@@ -21,6 +21,7 @@ from certify.pages.page import Block, Claim, Paragraph, Plot, Tile
 
 if TYPE_CHECKING:
     from certify.games.lp.solver import Solver
+    from certify.pages.coq import CoqPart
 
 # By name, a plot or the reason why there is none.
 Plots = Mapping[str, Plot | Paragraph]
@@ -90,6 +91,10 @@ class Certifier:
 
     def latex_setting(self, instance: Instance) -> tuple[str, str] | None:
         """The heading and the cell, in LaTeX, of the one setting that a table should show."""
+        return None
+
+    def coq_part(self, certificate: Certificate) -> CoqPart | None:
+        """This follower's theorems. Without any, an export proves V and names the rest."""
         return None
 
 

@@ -2,11 +2,14 @@
 
 from pathlib import Path
 
-from certify.followers.ucb.coq.export import coq_file
+from certify.followers.certifier import certifier_of
+from certify.followers.table import follower_named
 from certify.formats.files import write_text
+from certify.games.coq import value_part
 from certify.jobs.verify import log_subject, verified_game
-from certify.model import limits
+from certify.kernel.values import Certificate
 from certify.model.errors import InputError
+from certify.pages.coq import coq_text, set_fields
 from certify.pages.files import require_output
 
 
@@ -16,17 +19,34 @@ def require_export(to: str, output: Path) -> None:
     require_output(output, (".v",))
 
 
-def export_data(data: object, name: str, output: Path) -> None:
-    """Raises FalseClaim, and writes nothing, if any claim fails. `name` is the data's place."""
+def coq_file(certificate: Certificate) -> tuple[str, list[str]]:
+    """The text, and the certificate's sections that have no theorem in it."""
+    instance = certificate.instance
+    parts = [value_part(instance, certificate.sse)]
+    sections = [name for name in set_fields(certificate) if name not in ("kind", "instance")]
+    is_certified = instance.follower and follower_named(instance.follower.kind).certifier
+    if is_certified and (own := certifier_of(instance).coq_part(certificate)):
+        parts.append(own)
+    missing = [name for name in sections if not any(name in part.sections for part in parts)]
+    left_out = dict.fromkeys(missing, "it has no Coq theorem.")
+    for part in parts:
+        left_out |= part.left_out
+    return coq_text(parts, left_out), missing
+
+
+def export_data(data: object, name: str, output: Path) -> list[str]:
+    """The sections that were left out. `name` is the data's place.
+
+    Raises FalseClaim, and writes nothing, if any claim fails.
+    """
     if log_subject(data):
-        raise InputError(f"{name}: is an audit's; only those of `check` and `sse` can be exported")
-    certificate, _ = verified_game(data, name)
-    if certificate.sse is None:
-        raise InputError(f"{name}: has no `sse` section, which every exported theorem rests on")
-    game = certificate.instance.game
-    if (size := game.n * (game.m + game.n)) > limits.COQ_NUMBERS:
         raise InputError(
-            f"{name}: a {game.m}×{game.n} game is too large for Coq: n·(m + n) is {size:,}, "
-            f"and the limit is {limits.COQ_NUMBERS:,}"
+            f"{name}: is an audit's or a monitor's; only those of `check` and `sse` can be exported"
         )
-    write_text(output, coq_file(certificate))
+    certificate, _ = verified_game(data, name)
+    try:
+        text, missing = coq_file(certificate)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+    write_text(output, text)
+    return missing

@@ -1,7 +1,10 @@
-(** * 2. The theory, for every game
+(** ** Checks, and how Coq decides them
 
-    Each lemma here turns a [check], a finite list of inequalities between numbers, into a
-    theorem. Coq runs the checks, with intervals where there is a root or a logarithm. *)
+    The lemmas of the later sections turn a [check], a finite list of inequalities between numbers,
+    into a theorem. Coq runs the checks, with intervals where there is a root or a logarithm. *)
+
+From Interval Require Xreal Interval Specific_bigint Specific_ops Float_full.
+From Certify Require Export Game.
 
 Inductive term :=
 | Rational (q : Q) | Integer (z : Z) | Add (a b : term) | Neg (a : term) | Mul (a b : term)
@@ -305,4 +308,3 @@ Proof. intros. destruct (Rle_dec 0 b); nra. Qed.
 Lemma linear_within a b low x high :
   low <= x <= high -> 0 <= a + low * b -> 0 <= a + high * b -> 0 <= a + x * b.
 Proof. intros. destruct (Rle_dec 0 b); nra. Qed.
-

@@ -1,5 +1,7 @@
 (** ** The lock-in *)
 
+From Certify Require Export Play.
+
 (** An action has been played b times against the honeypot and q times against the exploit. *)
 Record Box := { least_b : Z; most_b : Z; least_q : Z; most_q : Z }.
 Definition baited (low high : Z) := Build_Box low high 0 0.
@@ -81,10 +83,15 @@ Definition Locks low high lengths (rounds : Z) :=
   Over (fun a b => Others j (fun k =>
     Beats j (trapped low high j a b) (tau + b) k (trapped low high k 0 0) (tau + b)))
       0 lengths rounds.
+(* The middle test passes over a rival with the target's own index, on which intervals would try
+   every precision in vain. *)
 Definition Escapes low high (rounds : Z) :=
-  Lt (tau + rounds) horizon <&> Any n (fun k => Is (negb (k =? j)%nat) <&>
-    Beats k (trapped low high k 0 0) (tau + rounds) j (trapped low high j rounds rounds)
-      (tau + rounds)).
+  Lt (tau + rounds) horizon <&> Any n (fun k =>
+    let K := trapped low high k 0 0 in let A := trapped low high j rounds rounds in
+    Is (negb (k =? j)%nat) <&>
+    (Is ((k <? j)%nat || negb (past_count k + most K =? past_count j + fewest A)%Z) <|>
+     Lt (Upper j A) (Lower k K)) <&>
+    Beats k K (tau + rounds) j A (tau + rounds)).
 Definition Planned :=
   Is (j <? n)%nat <&> Le opened tau <&> Le tau horizon <&> Mixture m honeypot <&> Mixture m exploit.
 
@@ -441,7 +448,7 @@ Proof.
   assert (switch <= t)%nat by (apply INR_le; lra).
   replace t with (switch + (t - switch))%nat in * by lia. set (d := (t - switch)%nat) in *. numbers.
   assert (state := trap_state d ltac:(lra)). destruct (inside_trap d state) as [own rival].
-  destruct G as [other%Bool.negb_true_iff%Nat.eqb_neq G], (state k small) as [N _].
+  destruct G as (other%Bool.negb_true_iff%Nat.eqb_neq & _ & G), (state k small) as [N _].
   rewrite (proj2 (Nat.eqb_neq j k)) in N by auto. know (box k).
   apply (Beats_sound _ _ _ _ _ _ _ G); auto; try lia; try apply own; push; lra.
 Qed.
@@ -508,4 +515,3 @@ Proof.
 Qed.
 End Locked.
 End Attack.
-

@@ -1,5 +1,8 @@
 (** ** The ceiling *)
 
+From Coquelicot Require Hierarchy Derive AutoDerive.
+From Certify Require Export Outlook.
+
 Module Concave.
 Import Hierarchy Derive AutoDerive.
 
@@ -356,4 +359,3 @@ Proof.
   - apply (IH next); [|easy]. intros t C. apply Rnot_lt_le. intros ?. apply never. now exists t.
 Qed.
 End Ceiling.
-

@@ -1,5 +1,7 @@
 (** ** The indices against every leader; the floor and the follower's guarantee *)
 
+From Certify Require Export Play.
+
 (** After the opening and the warm-up, an index is between
     mean - shortfall + sqrt (c_squared * ln clock / count) and mean + width / sqrt count. *)
 Record Outlook := { warm_up : Z; width : Q; c_squared : Q; shortfalls : list Q }.
@@ -405,4 +407,3 @@ Proof.
 Qed.
 End EveryLeader.
 End Outlook.
-

@@ -1,5 +1,7 @@
 (** ** What holds of every play *)
 
+From Certify Require Export Duality Ucb.
+
 (* Brings in a lemma about plays, with its hypotheses discharged where that is easy. *)
 Ltac feed H :=
   repeat match type of H with
@@ -120,13 +122,13 @@ Proof.
   { intros a b j t same. assert (E : forall k, index (play a) k t = index (play b) k t).
     { intros k. unfold index, true_mean, count, plays, tally, payoff. cbn.
       repeat first [apply sum_eq; now intros s ->%same | f_equal]. }
-    intros (? & ? & H). split; [easy|split; [easy|]]. intros. rewrite <- !E. auto. }
+    intros (? & ? & H). split; [easy|split; [easy|]]. intros ? k ?. rewrite <- !E. now apply H. }
   assert (built : forall h, exists a, forall t, (t < h)%nat -> chooses (play a) (a t) t).
   { induction h as [|h [a so_far]]; [exists (fun _ => O); lia|].
     assert (exists j, chooses (play a) j h) as [j next].
     { generalize some_action. destruct (le_lt_dec opening h).
       - destruct (largest_exists (fun k => index (play a) k h) (n - 1)) as (j & ? & best).
-        exists j. split; [lia|split; [lia|]]. intros. apply best. lia.
+        exists j. split; [lia|split; [lia|]]. intros ? k ?. apply best. lia.
       - exists h. split; [unfold opening in *; destruct fresh; lia|split; [easy|lia]]. }
     exists (fun t => if (t =? h)%nat then j else a t). intros t ?. apply (causal a).
     - intros s ?. destruct (Nat.eqb_spec s h); [lia|easy].
@@ -257,7 +259,45 @@ Qed.
 Lemma played_leads k t : (k < n)%nat -> (opening <= t < T)%nat ->
   index p k t <= index p (action p t) t /\
   ((k < action p t)%nat -> index p k t < index p (action p t) t).
-Proof. intros ? [? (_ & _ & H)%(follower_chooses p ok)]. auto. Qed.
+Proof. intros ? [? (_ & _ & H)%(follower_chooses p ok)]. now apply H. Qed.
+Lemma played_is_picked f j t : (j < n)%nat -> (opening <= t < T)%nat ->
+  (forall k, (k < n)%nat -> index p k t = f k) -> action p t = j <-> picks f j.
+Proof.
+  intros small late same. know (action_small t). split.
+  - intros <- k ?. rewrite <- !same by easy. now apply played_leads.
+  - intros picked. destruct (picked (action p t)) as [? lower], (played_leads j t) as [? higher];
+      try easy.
+    rewrite <- !same in * by easy.
+    destruct (lt_eq_lt_dec (action p t) j) as [[?%lower|]|?%higher]; [lra|easy|lra].
+Qed.
+
+Lemma index_exact k t : sigma = 0 :> R -> (k < n)%nat -> (t <= T)%nat ->
+  index p k t = true_mean p k t + c p * sqrt (ln (clock t)) / sqrt (count p k t).
+Proof.
+  intros silent small early. generalize (noise_is_small p ok k t small early).
+  unfold radius, index, Rabs. rewrite silent. intros H.
+  replace (tally p (noise p) k t) with 0; [|destruct Rcase_abs in H]; lra.
+Qed.
+
+(** Lemma C.3's hypotheses hold for every shorter length too. *)
+Lemma J_rises tau k a b : 0 < clock tau -> (a <= b)%nat -> J p tau k a <= J p tau k b.
+Proof.
+  intros ? ?%le_INR. apply Rplus_le_compat_l, Rmult_le_compat_r.
+  - destruct (sqrt_pos (count p k tau)) as [?%Rinv_0_lt_compat| <-]; [|rewrite Rinv_0]; lra.
+  - apply Rmult_le_compat_l, root_ln_mono; [apply c_nonneg|]. know (pos_INR a).
+    unfold clock in *. rewrite !plus_INR. lra.
+Qed.
+Lemma closed_form_shorter j tau rho Gamma a b : 0 < clock tau -> (a <= b)%nat ->
+  closed_form p j tau rho Gamma b -> closed_form p j tau rho Gamma a.
+Proof.
+  intros ? shorter (rivals & ? & ?). know (le_INR _ _ shorter). split; [|lra].
+  intros k ? ?. apply Rle_trans with (J p tau k b); [now apply J_rises|auto].
+Qed.
+Lemma below_threshold (q M N Gamma rho : R) : 0 < N + q -> rho < Gamma ->
+  q < (M - Gamma * N) / (Gamma - rho) <-> Gamma < (M + q * rho) / (N + q).
+Proof.
+  intros. know (div_back (M - Gamma * N) (Gamma - rho)). know (div_back (M + q * rho) (N + q)).
+  split; intros; nra.
+Qed.
 End Plays.
 #[global] Hint Resolve plays_whole : whole.
-

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 from certify.followers.certifier import AttackWords, Certifier, Plots
 from certify.followers.ucb.appendix_d import test_attack
@@ -19,6 +20,9 @@ from certify.model.instance import Instance
 from certify.model.numbers import short_root
 from certify.model.progress import Progress
 from certify.pages.latex import latex_number
+
+if TYPE_CHECKING:
+    from certify.pages.coq import CoqPart
 
 
 def _latex_root(square: Fraction) -> str:
@@ -79,6 +83,11 @@ class UcbCertifier(Certifier):
 
     def latex_setting(self, instance: Instance) -> tuple[str, str]:
         return "$c$", "--".join(map(_latex_root, dict.fromkeys(ucb_of(instance).c_squared)))
+
+    def coq_part(self, certificate: Certificate) -> "CoqPart":
+        from certify.followers.ucb.coq.export import coq_part
+
+        return coq_part(certificate)
 
 
 CERTIFIER = UcbCertifier()

@@ -1,32 +1,40 @@
 """Coq accepts the export of every shipped game, and refuses that of a false certificate.
 
 The theory is the same in every export, so it is compiled once, as part of the toy's file.
+`make coq` builds the library file by file.
 """
 
 import json
+import os
 import re
 import shutil
 import subprocess
-from dataclasses import replace
+from dataclasses import fields, make_dataclass, replace
 from fractions import Fraction
 from functools import cache
 
 import pytest
-from support import INSTANCES, TOY_GAME, instance_of, run, toy
+from hypothesis import given, settings
+from random_games import attacked_keys
+from support import INSTANCES, ROOT, TOY_GAME, instance_of, run, toy
 
 import certify
-from certify.followers.ucb.coq.export import certificate_module, coq_file
+from certify.followers.ucb.coq import coverage
 from certify.formats.certificate import certificate_to_data
+from certify.formats.decoder.certificate import certificate_from_data
 from certify.jobs.check import check_instance, solve_sse
+from certify.jobs.export import coq_file
 from certify.jobs.instance.reader import read_instance
+from certify.kernel.game.values import Blind
+from certify.kernel.ucb.values import LevelCell
 from certify.model import limits
 
 needs_coq = pytest.mark.skipif(shutil.which("coqc") is None, reason="needs Coq")
 GAMES = [path.stem for path in sorted(INSTANCES.glob("*.yaml")) if "market-" not in path.stem]
 NAMES = ["<script>", "*) Axiom a : False. (*", '"', "防御\nAdmitted."]
-IMPORTS = """From Coq Require Import String Reals QArith List Lra Lia.
-Require Import toy. Import ListNotations. Open Scope R_scope.
-"""
+LIBRARY = ROOT / "proofs" / "coq"
+HAIR = Fraction(1, 10**50)
+POOR_PAST = {"counts": [9, 2], "means": ["0.1", "0.3"]}
 
 
 @cache
@@ -38,8 +46,28 @@ def coqc(folder, name):
     return subprocess.run(["coqc", name], cwd=folder, capture_output=True, encoding="utf-8")
 
 
-def theory_of(text):
-    return text[text.index("(** * 1.") : text.index("(** * 3.")]
+def exported(certificate):
+    """The header, the theory and the certificate's own module."""
+    return re.split(r"(?m)^(?=\(\*\* \* [13]\.)", coq_file(certificate)[0])
+
+
+def certificate_module(certificate):
+    return exported(certificate)[2]
+
+
+def changed(value, key, change):
+    """A copy in which `change` has been applied to the field with this dotted key."""
+    name, _, rest = key.partition(".")
+    held = getattr(value, name)
+    return replace(value, **{name: changed(held, rest, change) if rest else change(held)})
+
+
+def with_new_field(value, name="novelty", held=1):
+    """As a later version might have it."""
+    extra = make_dataclass(
+        "Later", [(name, object, None)], bases=(type(value),), frozen=True, kw_only=True
+    )
+    return extra(**{each.name: getattr(value, each.name) for each in fields(value)}, **{name: held})
 
 
 @pytest.fixture(scope="module")
@@ -54,7 +82,9 @@ def compiled_toy(tmp_path_factory):
 
 def refusal(folder, modules):
     """None if Coq accepts them all. Otherwise the module and the theorem that it stopped at."""
-    text = IMPORTS + "".join(f"Module {name}.\n{m}End {name}.\n" for name, m in modules.items())
+    text = "Require Import toy.\n" + "".join(
+        f"Module {name}.\n{m}End {name}.\n" for name, m in modules.items()
+    )
     (folder / "others.v").write_text(text, encoding="utf-8")
     result = coqc(folder, "others.v")
     if result.returncode == 0:
@@ -63,6 +93,20 @@ def refusal(folder, modules):
     read = "\n".join(text.split("\n")[:line])
     names = [name for name in modules if f"Module {name}." in read]
     return names[-1], re.findall(r"(?:Lemma|Theorem) (\w+)", read)[-1], result.stderr
+
+
+def random_attacks():
+    """Their payoffs are tenths, so many have ties."""
+    certificates = {}
+
+    @settings(max_examples=settings().max_examples // 4)
+    @given(attacked_keys(rounds=(1, 60)))
+    def collect(keys):
+        checked = check_instance(instance_of(**keys), bounds=False)
+        certificates[f"random_{len(certificates)}"] = checked.certificate
+
+    collect()
+    return certificates
 
 
 @needs_coq
@@ -77,76 +121,175 @@ def test_coq_accepts_every_shipped_game_and_each_other_kind_of_certificate(compi
         ),
         "no_bait": instance_of(**level, **short, attack=attack),
         "no_exploit": instance_of(**TOY_GAME, **short, attack={"exploit": [1, 0], "gap": "0.01"}),
+        "late_lead": toy("0.5", 7, 40, history=POOR_PAST),
         "exploring_range": toy(c=["0.45", "0.55"], honeypot_rounds=60, horizon=500),
     }
     certificates = {
         **{name.replace("-", "_"): shipped(name) for name in GAMES if name != "toy"},
         **{name: check_instance(i, bounds=False).certificate for name, i in attacks.items()},
+        **random_attacks(),
         "longest": check_instance(toy(c="0.1", horizon=10**18)).certificate,
         "lone": check_instance(
             instance_of(leader_payoffs=[[1], [-2]], follower_payoffs=[[0], [1]], **short)
         ).certificate,
         "named_sse": solve_sse(instance_of(**named, follower_actions=NAMES[2:])).certificate,
     }
-    theory = theory_of((compiled_toy / "toy.v").read_text(encoding="utf-8"))
-    for certificate in certificates.values():
-        text = coq_file(certificate)
-        assert theory.startswith(theory_of(text)) and text.endswith(certificate_module(certificate))
+    if os.environ.get("HYPOTHESIS_PROFILE") != "deep":  # its ceiling alone takes Coq seconds
+        certificates["security"] = replace(certificates["security"], bounds=None)
+    for path in sorted((ROOT / "tests" / "stored" / "format-1").glob("*.yaml")):
+        # Where today's bounds rest on an argument that Coq lacks, the older one is still covered.
+        if "bounds" in coq_file(shipped(path.stem))[1]:
+            data = json.loads(path.with_suffix(".json").read_text(encoding="utf-8"))
+            certificates["stored_" + path.stem.replace("-", "_")] = certificate_from_data(data)
+            assert "bounds" not in coq_file(certificate_from_data(data))[1]
     modules = {name: certificate_module(c) for name, c in certificates.items()}
     modules["named_sse"] += "Fail Check Certificate.a.\n"
     assert refusal(compiled_toy, modules) is None
 
 
-def with_lock_in(certificate, change):
-    rounds = certificate.lock_in.rounds + change
-    lock_in = replace(certificate.lock_in, rounds=rounds, stretches=(rounds,))
-    return replace(certificate, lock_in=lock_in)
+@needs_coq
+def test_the_papers_theorems_rest_only_on_the_axioms_of_coqs_own_library(compiled_toy):
+    names = ["lemma_4_1", "theorem_4_3", "theorem_5_1", "theorem_6_1", "lemma_c_1", "lemma_c_3"]
+    text = (LIBRARY / "Paper.v").read_text(encoding="utf-8")
+    text = re.sub("From Certify Require .*", "Require Import toy.", text)
+    text += (
+        f"Definition all := ({', '.join('@' + name for name in names)}).\nPrint Assumptions all."
+    )
+    (compiled_toy / "paper.v").write_text(text, encoding="utf-8")
+    result = coqc(compiled_toy, "paper.v")
+    assert (result.returncode, result.stderr) == (0, "")
+    axioms = {name.split(".")[-1] for name in re.findall(r"(?m)^(\S+)\s+:", result.stdout)}
+    assert axioms == {"classic", "functional_extensionality_dep", "sig_forall_dec", "sig_not_dec"}
 
 
-def with_bound(certificate, key, change):
-    value = getattr(certificate.bounds, key) + change
-    return replace(certificate, bounds=replace(certificate.bounds, **{key: value}))
+def forgeries():
+    """False certificates, each with the theorem at which Coq must stop."""
+    true = shipped("toy")
+    late = check_instance(toy(c="0.5", honeypot_rounds=123, horizon=300), bounds=False).certificate
+    slow = check_instance(toy("0.5", 7, 40, history=POOR_PAST), bounds=False).certificate
+    assert true.dominance.frozen and not late.dominance.frozen and slow.dominance.path
+
+    def moved(key, by):
+        return changed(true, key, lambda value: value + by)
+
+    def set_to(certificate, key, **values):
+        return changed(certificate, key, lambda section: replace(section, **values))
+
+    def locked_for(rounds):
+        return set_to(true, "lock_in", rounds=rounds, stretches=(rounds,))
+
+    def first_led(by):
+        (streak,) = slow.dominance.path
+        path = (replace(streak, rounds=streak.rounds + by),)
+        return set_to(slow, "dominance", shortest_honeypot=path[0].rounds, path=path)
+
+    # With these mixtures a lower value is reached, so only the multipliers can give it away.
+    few, many = Fraction(1, 10), Fraction(9, 10)
+    return [
+        (moved("sse.value", -HAIR), "value_checked"),
+        (set_to(true, "sse", value=many, mix=(few, many)), "value_checked"),
+        (moved("honeypot_lp.value", HAIR), "honeypot_lp_is_solved"),
+        (moved("honeypot_lp.value", -HAIR), "honeypot_lp_is_solved"),
+        (moved("exploit_lp.value", HAIR), "exploit_lp_is_solved"),
+        (
+            set_to(true, "exploit_lp", value=1 - HAIR - true.sse.value, mix=(HAIR, 1 - HAIR)),
+            "exploit_lp_is_solved",
+        ),
+        (moved("quantities.beta", HAIR), "quantities_are_right"),
+        (set_to(true, "dominance", frozen=False), "target_loses_to_a_frozen_rival"),
+        (set_to(late, "dominance", frozen=True), "target_beats_frozen_rivals"),
+        (first_led(1), "target_first_leads_after_the_shortest_honeypot"),
+        (first_led(-1), "target_first_leads_after_the_shortest_honeypot"),
+        (set_to(true, "lock_in.switch", means=(1, HAIR)), "means_at_the_switch"),
+        (locked_for(true.lock_in.rounds + 1), "lock_in_checked"),
+        (locked_for(true.lock_in.rounds - 1), "follower_leaves_in_the_next_round"),
+        (moved("lock_in.closed_form", 1), "Q_is_the_longest_that_qualifies"),
+        (moved("lock_in.closed_form", -1), "Q_is_the_longest_that_qualifies"),
+        (moved("bounds.floor", HAIR), "policy_earns_the_floor"),
+        (moved("bounds.ceiling", -HAIR), "no_leader_beats_the_ceiling"),
+    ]
 
 
-def with_value(certificate, change):
-    return replace(certificate, sse=replace(certificate.sse, value=certificate.sse.value + change))
-
-
-def with_worse_commitment(certificate):
-    """V is reached, so only the multipliers can give it away."""
-    mix = (Fraction(1, 10), Fraction(9, 10))
-    return replace(certificate, sse=replace(certificate.sse, value=mix[1], mix=mix))
-
-
-HAIR = Fraction(1, 10**50)
-FORGERIES = {
-    "Δ + 1": (lambda c: with_lock_in(c, 1), "lock_in_checked"),
-    "Δ − 1": (lambda c: with_lock_in(c, -1), "follower_leaves_in_the_next_round"),
-    "lower V": (lambda c: with_value(c, -HAIR), "value_checked"),
-    "lower V, reached": (with_worse_commitment, "value_checked"),
-    "floor": (lambda c: with_bound(c, "floor", HAIR), "policy_earns_the_floor"),
-    "ceiling": (lambda c: with_bound(c, "ceiling", -HAIR), "no_leader_beats_the_ceiling"),
-}
+def failing_at(module, theorem):
+    """The module up to this theorem, changed so that Coq accepts it only if that proof fails."""
+    before = module[: module.index("Qed.", module.index(f" {theorem} :"))]
+    ends = "".join(
+        f"End {name}.\n"
+        for name in reversed(re.findall(r"Module (\w+)\.", before))
+        if f"End {name}." not in before
+    )
+    return f"{before}Fail Qed. Abort.\n{ends}"
 
 
 @needs_coq
-@pytest.mark.parametrize("forgery", FORGERIES)
-def test_coq_refuses_a_false_claim_at_its_own_theorem(compiled_toy, forgery):
-    forged, theorem = FORGERIES[forgery]
-    _, stopped_at, message = refusal(
-        compiled_toy, {"forged": certificate_module(forged(shipped("toy")))}
-    )
-    assert stopped_at == theorem and "true = true" in message
+def test_coq_refuses_each_false_claim_at_its_own_theorem(compiled_toy):
+    modules = {
+        f"forgery_{place}": failing_at(certificate_module(forged), theorem)
+        for place, (forged, theorem) in enumerate(forgeries())
+    }
+    modules["honest"] = failing_at(certificate_module(shipped("toy")), "value_checked")
+    stopped_in, _, message = refusal(compiled_toy, modules)
+    assert stopped_in == "honest" and "has not failed" in message
 
 
-def test_nothing_is_admitted_and_the_header_says_what_is_given():
-    noisy, exact = coq_file(shipped("toy-noisy")), coq_file(shipped("toy"))
+def test_the_project_lists_every_file_and_nothing_is_admitted():
+    files = sorted(LIBRARY.glob("*.v"))
+    listed = (LIBRARY / "_CoqProject").read_text(encoding="utf-8").split()
+    assert {path.name for path in files} == {word for word in listed if word.endswith(".v")}
+    texts = [path.read_text(encoding="utf-8") for path in files] + exported(shipped("toy"))
     assert not re.search(
-        r"\b(Admitted|admit|Axioms?|Parameters?|Conjecture|Abort)\b", noisy + exact
+        r"\b(Admitted|admit|Axioms?|Parameters?|Conjecture|Abort)\b", "".join(texts)
     )
-    assert "NOT proved" in noisy and "NOT proved" not in exact
-    assert "Theorem follower_leaves" in exact and "Theorem follower_leaves" not in noisy
-    assert "closed_form" in exact[: exact.index("*)")]
+
+
+def test_the_header_says_what_is_given_and_appendix_d_is_covered():
+    noisy = check_instance(toy("0.01", 0, 1000, noise={"sigma": "0.01"}), bounds=False).certificate
+    (noisy_header, _, noisy_module), (header, _, module) = exported(noisy), exported(shipped("toy"))
+    assert "NOT proved" in noisy_header and "NOT proved" not in header
+    assert "Theorem follower_leaves" in module and "Theorem follower_leaves" not in noisy_module
+    assert coq_file(shipped("toy"))[1] == []
+
+
+@pytest.mark.parametrize(
+    ("key", "missing", "absent"),
+    [
+        ("bounds", {"bounds"}, "policy_earns_the_floor"),
+        ("bounds.ceiling_witness", {"bounds"}, "no_leader_beats_the_ceiling"),
+        ("exploit_lp", {"exploit_lp"}, "exploit_lp_is_solved"),
+        ("lock_in.switch", {"lock_in", "margin", "whole_horizon", "verdict", "scope"}, "margin"),
+    ],
+)
+def test_a_section_of_an_unknown_form_is_named_and_has_no_theorem(key, missing, absent):
+    later = changed(shipped("toy"), key, with_new_field)
+    header, _, module = exported(later)
+    assert set(coq_file(later)[1]) == missing
+    assert all(f"- {name}:" in header.partition("Left out")[2] for name in missing)
+    assert absent in certificate_module(shipped("toy")) and absent not in module
+    assert "Theorem no_mixture_beats_V" in module
+
+
+def test_a_further_claim_is_named_and_the_rest_of_its_section_is_exported():
+    blind = Blind(Fraction(0), (Fraction(1), Fraction(0)))
+    header, _, module = exported(changed(shipped("toy"), "bounds.blind", lambda _: blind))
+    assert "- bounds.blind:" in header and "Theorem policy_earns_the_floor" in module
+
+
+def test_a_field_that_the_export_does_not_list_leaves_its_section_out(tmp_path, monkeypatch):
+    (tmp_path / "c.json").write_text(json.dumps(certificate_to_data(shipped("toy"))))
+    monkeypatch.setitem(coverage._KNOWN, LevelCell, "start multipliers")
+    result = run("export", tmp_path / "c.json", "-o", tmp_path / "c.v")
+    assert "no theorem for: bounds." in result.stdout
+    assert "bounds.ceiling_witness.cells.rate" in (tmp_path / "c.v").read_text(encoding="utf-8")
+
+
+def test_an_unknown_section_follower_or_game_is_never_passed_over():
+    assert coq_file(with_new_field(shipped("toy")))[1] == ["novelty"]
+    header, theory, module = exported(changed(shipped("toy"), "instance.follower", with_new_field))
+    assert re.findall(r"Theorem (\w+)", module) == ["a_mixture_reaches_V", "no_mixture_beats_V"]
+    assert "- bounds:" in header and "UCB" not in theory
+    for key in ("instance", "instance.game", "sse"):
+        with pytest.raises(certify.InputError, match=f"does not cover {key}$"):
+            coq_file(changed(shipped("toy"), key, with_new_field))
 
 
 def test_names_stay_inside_their_strings(tmp_path):
@@ -185,3 +328,9 @@ def test_a_certificate_without_v_or_past_the_limit_is_refused(tmp_path, monkeypa
     monkeypatch.setattr(limits, "COQ_NUMBERS", 7)
     with pytest.raises(certify.InputError, match="too large"):
         certify.export(data, output=tmp_path / "out.v")
+
+
+def test_a_game_with_payoff_ranges_is_refused(tmp_path):
+    result = certify.sse(TOY_GAME | {"uncertainty": {"follower": "0.005"}})
+    with pytest.raises(certify.InputError, match="without ranges"):
+        certify.export(result, output=tmp_path / "out.v")

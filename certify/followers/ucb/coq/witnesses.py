@@ -8,27 +8,20 @@ from math import ceil
 from certify.formulas.bounds import exploration_price, forced_plays
 from certify.games.rounding import power_below, rounded_down
 from certify.kernel.game.duality import Slack, best_row
-from certify.kernel.game.values import Sse, Weighted
 from certify.kernel.interval import REAL
 from certify.kernel.require import needed
 from certify.kernel.ucb.ceiling import CeilingByCells
 from certify.kernel.ucb.index_bounds import IndexBounds
-from certify.kernel.ucb.values import LastPlay, LevelCell, LockIn, UcbBounds
+from certify.kernel.ucb.values import LastPlay, LevelCell, LockIn, Streak, UcbBounds
 from certify.model.instance import Instance
 
 
-def dense(entries: Iterable[Weighted], size: int, scale: Fraction = Fraction(1)) -> list[Fraction]:
-    weights = {entry.action: entry.weight * scale for entry in entries}
-    return [weights.get(action, Fraction(0)) for action in range(size)]
-
-
-def face_multipliers(sse: Sse, actions: int) -> list[list[Fraction]]:
-    faces = {
-        face.action: dense(witness.rivals, actions, face.weight)
-        for witness in sse.witnesses
-        for face in witness.faces
-    }
-    return [faces[action] for action in range(actions)]
+def plays_along(instance: Instance, path: Iterable[Streak]) -> list[int]:
+    """Each action's plays in the opening and then on this path."""
+    plays = [min(instance.opening, 1)] * instance.game.n
+    for streak in path:
+        plays[streak.action] += streak.rounds
+    return plays
 
 
 @dataclass(frozen=True)
