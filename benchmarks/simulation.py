@@ -32,7 +32,7 @@ def _match(actions: int, rounds: int, *, tied: bool = False) -> Match:
 
 
 def _our_rate(match: Match, kind: str = "ucb") -> float:
-    player, start = Pairing(match, Choice(kind)), time.process_time()
+    player, start = Pairing(match, Choice(kind, (), match.instance.follower)), time.process_time()
     player.play()
     return match.instance.rounds / (time.process_time() - start)
 

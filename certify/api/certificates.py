@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 from certify.api.inputs import (
     FilePath,
+    FollowerKeys,
     GameLike,
     Keys,
     Number,
@@ -34,7 +35,7 @@ def _certificate(checked: "Checked", keys: Keys) -> Certificate:
     return Certificate(replace(checked, notes=notes))
 
 
-def check(game: GameLike, **keys: Unpack[Keys]) -> Certificate:
+def check(game: GameLike, **keys: Unpack[FollowerKeys]) -> Certificate:
     """Does a honeypot-and-trap attack pass Appendix D, and what can any leader get?"""
     instance = instance_of(game, keys)
 
@@ -72,7 +73,7 @@ def audit(
     return Audit(audit_log(path, rules), path.absolute())
 
 
-def _subject(source: Any, log: FilePath | None, keys: Keys) -> "Subject":
+def _subject(source: Any, log: FilePath | None, keys: FollowerKeys) -> "Subject":
     from certify.jobs.report import CheckedGame, stored_subject
 
     stored: object = None
@@ -99,7 +100,7 @@ def report(
     output: FilePath | None = None,
     figures: FilePath | None = None,
     log: FilePath | None = None,
-    **keys: Unpack[Keys],
+    **keys: Unpack[FollowerKeys],
 ) -> None:
     """Write a page (.html or .md) of one game or certificate, or a table (.tex) of several."""
     from certify.jobs.report import require_outputs, write_report

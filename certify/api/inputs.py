@@ -6,11 +6,12 @@ from fractions import Fraction
 from itertools import chain
 from os import PathLike
 from pathlib import Path
-from typing import Any, Protocol, TypedDict
+from typing import Any, Protocol, TypedDict, cast
 
 from certify.api.paths import FilePath as FilePath
 from certify.api.paths import optional_path as optional_path
 from certify.api.paths import path_of as path_of
+from certify.followers.libraries import library_of, policy_history, policy_keys
 from certify.formats.stored_instance import instance_to_data
 from certify.formats.tree import Node, Source, tree_of
 from certify.games.readers.game import led_by
@@ -53,6 +54,24 @@ class Keys(TypedDict, total=False):
     noise: Mapping[str, Any] | str | None
     history: Mapping[str, Any] | None
     attack: Mapping[str, Any] | None
+
+
+class RiverPolicy(Protocol):
+    def pull(self, arm_ids: Any) -> Any: ...
+
+
+class MabwiserBandit(Protocol):
+    def partial_fit(self, decisions: Any, rewards: Any) -> Any: ...
+
+
+LibraryPolicy = RiverPolicy | MabwiserBandit
+
+
+class FollowerKeys(Keys, total=False):
+    """`--follower` and `--set`. A library's policy gives its settings and its `history`."""
+
+    follower: str | Mapping[str, Any] | LibraryPolicy | None
+    settings: Mapping[str, Any] | None
 
 
 _GAME = Source("game")
@@ -100,11 +119,25 @@ def _library_game(game: Any) -> Described:
     return parse_nfg(text, _GAME.name)
 
 
-def instance_of(game: GameLike, keys: Keys, *, needs_learner: bool = True) -> Instance:
-    for key in keys.keys() - Keys.__annotations__:
-        raise InputError(
-            f"{key}: is not an argument; use one of: {', '.join(Keys.__annotations__)}"
-        )
+def _with_policy(game: GameLike, keys: FollowerKeys, needs_learner: bool) -> Instance:
+    policy, read = keys["follower"], keys.copy()
+    read["follower"] = policy_keys(policy)
+    instance = instance_of(game, read, needs_learner=needs_learner)
+    if (history := policy_history(policy, instance.game)) is None:
+        return instance
+    if keys.get("history"):
+        raise InputError("history: the policy has been trained, and brings its own; keep one")
+    read["history"] = history
+    return instance_of(game, read, needs_learner=needs_learner)
+
+
+def instance_of(
+    game: GameLike, keys: Keys | FollowerKeys, *, needs_learner: bool = True
+) -> Instance:
+    for key in keys.keys() - (known := FollowerKeys.__annotations__):
+        raise InputError(f"{key}: is not an argument; use one of: {', '.join(known)}")
+    if library_of(keys.get("follower")):
+        return _with_policy(game, cast(FollowerKeys, keys), needs_learner)
     given = nodes_of(**{key: value for key, value in keys.items() if key != "normalize"})
     if isinstance(payoffs := keys.get("follower_payoffs"), str | PathLike):
         given["follower_payoffs"] = node_of("follower_payoffs", Path(payoffs).absolute())

@@ -5,13 +5,14 @@ from __future__ import annotations
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
-from fractions import Fraction
-from typing import TYPE_CHECKING, Any, Literal, Unpack
+from typing import TYPE_CHECKING, Any, Literal, Unpack, cast
 
 from certify.api.inputs import (
     FilePath,
+    FollowerKeys,
     GameLike,
     Keys,
+    LibraryPolicy,
     Number,
     instance_of,
     node_of,
@@ -21,24 +22,40 @@ from certify.api.inputs import (
     whole,
 )
 from certify.api.results import Result, Simulation, Sweep
-from certify.followers.table import DEFAULT_KIND
+from certify.followers.keys import entries
+from certify.followers.libraries import library_of
+from certify.formats.tree import Node
 from certify.model.errors import InputError
+from certify.model.instance import Instance
 
 if TYPE_CHECKING:
-    from certify.lab.own import Learner, LearnerFactory
+    from certify.lab.own import Leader, LeaderFactory, Learner, LearnerFactory
 
-SettingValues = Mapping[str, Number] | None
+    # A name or a mixture; a kind or its keys; or your own object, or a function from a seed to one.
+    LeaderLike = str | Sequence[Number] | Mapping[str, Number] | Leader | LeaderFactory | None
+    FollowerLike = str | Mapping[str, Any] | Learner | LearnerFactory | LibraryPolicy | None
+
+SettingValues = Mapping[str, Any] | None
 
 
-def _settings(settings: SettingValues) -> dict[str, Fraction]:
+def _settings(settings: SettingValues) -> dict[str, Node]:
+    return entries(node_of("settings", settings or {}))
+
+
+def _with_follower(
+    game: GameLike, follower: Any, keys: Keys, *, is_final: bool = False
+) -> tuple[Instance, Any]:
+    """A library's policy becomes the instance's own follower, with its past."""
+    if library_of(follower):
+        return instance_of(
+            game, cast(FollowerKeys, {**keys, "follower": follower}), needs_learner=False
+        ), None
+    return instance_of(game, keys, needs_learner=is_final and follower is None), follower
+
+
+def _runs(seeds: int | None, seed: int, workers: int | None) -> dict[str, Any]:
     return {
-        key.name(): value.number() for key, value in node_of("settings", settings or {}).pairs()
-    }
-
-
-def _runs(seeds: int, seed: int, workers: int | None) -> dict[str, Any]:
-    return {
-        "seeds": whole("seeds", seeds),
+        "seeds": None if seeds is None else whole("seeds", seeds),
         "seed": whole("seed", seed),
         "workers": None if workers is None else whole("workers", workers),
     }
@@ -51,23 +68,24 @@ def _plain(result: Any) -> dict[str, Any]:
 
 def simulate(
     game: GameLike,
-    leader: str = "trap",
-    follower: str | Learner | LearnerFactory = DEFAULT_KIND,
+    leader: LeaderLike = None,
+    follower: FollowerLike = None,
     *,
     settings: SettingValues = None,
-    seeds: int = 1,
+    seeds: int | None = None,
     seed: int = 0,
     until_dominant: bool = False,
     trace: FilePath | None = None,
     workers: int | None = None,
     **keys: Unpack[Keys],
 ) -> Simulation:
-    """Let them play. `follower` is a name, your own learner, or a function from a seed to one."""
+    """Let them play. Either side is a name, your own object, or a function from a seed to one."""
     from certify.lab.simulate import simulate as play
 
+    instance, follower = _with_follower(game, follower, keys, is_final=True)
     return Simulation(
         play(
-            instance_of(game, keys, needs_learner=False),
+            instance,
             leader,
             follower,
             settings=_settings(settings),
@@ -80,8 +98,9 @@ def simulate(
 
 def compare_defences(
     game: GameLike,
-    leader: str | None = None,
+    leader: LeaderLike = None,
     *,
+    follower: FollowerLike = None,
     settings: SettingValues = None,
     seeds: int = 5,
     seed: int = 0,
@@ -89,14 +108,16 @@ def compare_defences(
     workers: int | None = None,
     **keys: Unpack[Keys],
 ) -> Result:
-    """`simulate --follower all`: every follower, under honest play and under attack."""
+    """`simulate --follower all`: every follower, and yours, under honest play and under attack."""
     from certify.lab.data import defences_data
     from certify.lab.simulate import compare_defences as compare
     from certify.lab.words import defences_text
 
+    instance, follower = _with_follower(game, follower, keys)
     defences = compare(
-        instance_of(game, keys),
+        instance,
         leader=leader,
+        follower=follower,
         settings=_settings(settings),
         until_dominant=until_dominant,
         **_runs(seeds, seed, workers),
@@ -109,8 +130,8 @@ def sweep(
     over: Mapping[str, Any],
     measures: Sequence[str] = (),
     *,
-    leader: str | None = None,
-    follower: str | None = None,
+    leader: LeaderLike = None,
+    follower: FollowerLike = None,
     settings: SettingValues = None,
     seeds: int = 1,
     seed: int = 0,
@@ -118,7 +139,7 @@ def sweep(
     output: FilePath | None = None,
     plot: FilePath | None = None,
     workers: int | None = None,
-    scheduler: str | None = None,
+    scheduler: Any = None,
     **keys: Unpack[Keys],
 ) -> Sweep:
     """Figures over a grid. `over` gives each axis its values, as a sequence or as text."""
@@ -127,9 +148,10 @@ def sweep(
     if not isinstance(over, Mapping) or not all(isinstance(axis, str) for axis in over):
         raise InputError('over: must give each axis its values, such as {"c": [0.1, 0.2]}')
     names = node_of("measures", [measures] if isinstance(measures, str) else measures).items()
+    instance, follower = _with_follower(game, follower, keys)
     return Sweep(
         run(
-            instance_of(game, keys, needs_learner=False),
+            instance,
             over,
             [name.text() for name in names],
             leader=leader,

@@ -159,6 +159,7 @@ class Simulation(Result):
 
         super().__init__(simulation, simulation_data, simulation_text)
         self.runs = simulation.runs
+        self.gain_at_least, self.confidence = simulation.gain_at_least, simulation.confidence
 
 
 def _sweep_text(sweep: results.SweepTable) -> str:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from certify.cli.exits import Exit, exit_for
+from certify.cli.lab_options import FollowerFlag, SetFlags, follower_flags
 from certify.cli.options import (
     C,
     FollowerPayoffs,
@@ -65,6 +66,8 @@ def _deliver(checked: "Checked", as_json: bool, output: Path | None, closing: li
 
 def check(
     instance: InstancePath,
+    follower: FollowerFlag = None,
+    settings: SetFlags = None,
     c: C = None,
     horizon: Horizon = None,
     honeypot_rounds: HoneypotRounds = None,
@@ -80,6 +83,7 @@ def check(
     gates = Gates.read(flag_nodes(max_gain=max_gain, max_loss=max_loss))
     loaded = load(
         instance,
+        follower_flags(follower, settings),
         c=c,
         horizon=horizon,
         honeypot_rounds=honeypot_rounds,

@@ -1,22 +1,28 @@
-"""The arguments that `simulate` and `sweep` share."""
+"""The arguments that choose the players and how they play."""
 
 from dataclasses import replace
-from fractions import Fraction
 from typing import Annotated
 
 import typer
 
-from certify.followers.table import DEFAULT_KIND, KINDS, parameters_of
+from certify.cli.options import flag_node, flag_nodes
+from certify.followers.table import KINDS, parameters_of
 from certify.formats.numbers import quoted
 from certify.formats.tree import Node, Source
 from certify.model.errors import InputError
 from certify.model.instance import Instance
 
-FOLLOWERS = f"{DEFAULT_KIND} (the default), {', '.join(KINDS[1:])}"
+FOLLOWERS = f"{', '.join(KINDS)}. By default, the instance's"
 
 LeaderFlag = Annotated[
-    str | None, typer.Option(metavar="L", help="trap (the default), revert, steer, myopic or sse.")
+    str | None,
+    typer.Option(
+        metavar="L",
+        help="trap (the default against UCB), revert, steer, myopic, sse, reactive, cautious-trap, "
+        "searched (the default otherwise), or a mixture such as 0.9,0.1.",
+    ),
 ]
+FollowerFlag = Annotated[str | None, typer.Option(metavar="KIND", help=f"{FOLLOWERS}.")]
 SetFlags = Annotated[
     list[str] | None,
     typer.Option(
@@ -56,9 +62,18 @@ def assignments(flag: str, texts: list[str] | None, example: str) -> dict[str, s
     return found
 
 
-def read_settings(texts: list[str] | None) -> dict[str, Fraction]:
+def read_settings(texts: list[str] | None) -> dict[str, Node]:
     given = assignments("--set", texts, "window=500")
-    return {key: Node(text, Source(f"--set {quoted(key)}")).number() for key, text in given.items()}
+    return {key: replace(flag_node("set", text), key=key) for key, text in given.items()}
+
+
+def follower_flags(follower: str | None, settings: list[str] | None) -> dict[str, Node]:
+    """`--follower` and `--set`, as overrides of an instance."""
+    source = Source("--set")
+    pairs = [(Node(key, source), node) for key, node in read_settings(settings).items()]
+    return flag_nodes(follower=follower) | (
+        {"settings": Node(pairs, source, form="mapping")} if pairs else {}
+    )
 
 
 def with_noise(instance: Instance, text: str | None) -> Instance:

@@ -50,11 +50,17 @@ def flag_nodes(**flags: str | None) -> dict[str, Node]:
 
 
 def load(
-    path: Path, *, needs_learner: bool = True, normalize: bool = False, **flags: str | None
+    path: Path,
+    nodes: dict[str, Node] | None = None,
+    /,
+    *,
+    needs_learner: bool = True,
+    normalize: bool = False,
+    **flags: str | None,
 ) -> Instance:
     """The instance at `path`, with the flags that were given."""
     from certify.jobs.instance.reader import read_instance
 
     return read_instance(
-        path, flag_nodes(**flags), needs_learner=needs_learner, normalize=normalize
+        path, flag_nodes(**flags) | (nodes or {}), needs_learner=needs_learner, normalize=normalize
     )

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from certify.cli.lab_options import FollowerFlag, SetFlags, follower_flags
 from certify.cli.options import (
     C,
     FollowerPayoffs,
@@ -37,6 +38,8 @@ def report(
     sources: Sources,
     output: Output = None,
     figures: Figures = None,
+    follower: FollowerFlag = None,
+    settings: SetFlags = None,
     c: C = None,
     horizon: Horizon = None,
     honeypot_rounds: HoneypotRounds = None,
@@ -49,7 +52,7 @@ def report(
     from certify.jobs.report import require_outputs, subject_at, write_report
 
     require_outputs(len(sources), output, figures)
-    flags = flag_nodes(
+    flags = follower_flags(follower, settings) | flag_nodes(
         c=c,
         horizon=horizon,
         honeypot_rounds=honeypot_rounds,

@@ -1,10 +1,12 @@
 """`certify simulate`."""
 
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+from certify.cli.exits import Exit
 from certify.cli.lab_options import (
     FOLLOWERS,
     LeaderFlag,
@@ -24,10 +26,11 @@ from certify.cli.options import (
     Json,
     LeadingPlayer,
     Normalize,
+    flag_node,
     load,
 )
 from certify.cli.progress import shown_progress
-from certify.followers.table import DEFAULT_KIND, KINDS
+from certify.followers.keys import kind_of
 from certify.formats.certificate import json_text
 from certify.model.errors import InputError
 
@@ -45,15 +48,25 @@ def simulate(
     ],
     leader: LeaderFlag = None,
     follower: Annotated[
-        str | None, typer.Option(metavar="F", help=f"{FOLLOWERS}; or all, to compare them.")
+        str | None, typer.Option(metavar="KIND", help=f"{FOLLOWERS}; `all` compares them.")
     ] = None,
     settings: SetFlags = None,
     seeds: Annotated[
         int | None,
-        typer.Option(metavar="N", help="How many runs: 1, 5 with --follower all, 10 for a market."),
+        typer.Option(
+            metavar="N",
+            help="Runs: 1; up to 1,000 for searched, 5 with --follower all, 10 for a market.",
+        ),
     ] = None,
     seed: Seed = 0,
     until_dominant: UntilDominant = False,
+    max_gain: Annotated[
+        str | None,
+        typer.Option(
+            metavar="X",
+            help="Exit 1 if the leader is shown to gain over X per round, and 3 if not.",
+        ),
+    ] = None,
     trace: Annotated[
         Path | None, typer.Option(metavar="FILE.csv", help="Save every round.")
     ] = None,
@@ -72,7 +85,7 @@ def simulate(
         Path | None, typer.Option(metavar="FILE.csv", help="For a market: save a log to audit.")
     ] = None,
     json: Json = False,
-) -> None:
+) -> Exit:
     """What happens when a leader and a follower play? Also runs a market."""
     from certify.contextual.market_file import is_market
 
@@ -85,7 +98,7 @@ def simulate(
     if is_market(instance):
         from certify.cli.market import simulate_market
 
-        players = {"leader": leader, "follower": follower, "set": settings}
+        players = {"leader": leader, "follower": follower, "set": settings, "max_gain": max_gain}
         others = {"until_dominant": until_dominant, "trace": trace, "normalize": normalize}
         refuse_flags(
             "is for games, and this is a market", **flags, **players, **others, noise=noise
@@ -100,43 +113,43 @@ def simulate(
             workers=workers,
             json=json,
         )
-        return
+        return Exit.DONE
 
     refuse_flags("is for markets; a game takes --follower and --trace", learner=learner, log=log)
-    loaded = load(instance, needs_learner=True, normalize=normalize, horizon=horizon, **flags)
+    allowed = None if max_gain is None else flag_node("max_gain", max_gain).number()
+    loaded = load(
+        instance, needs_learner=follower is None, normalize=normalize, horizon=horizon, **flags
+    )
     loaded = with_noise(loaded, noise)
 
     from certify.lab import simulate as jobs
     from certify.lab.data import defences_data, simulation_data
-    from certify.lab.words import defences_text, simulation_text
+    from certify.lab.words import defences_text, evidence, simulation_text
 
-    kind = jobs.named(DEFAULT_KIND if follower is None else follower, "follower", (*KINDS, "all"))
-    with shown_progress() as progress:
-        if kind == "all":
-            refuse_flags("follows one follower, not all", trace=trace)
+    compares = follower is not None and kind_of(flag_node("follower", follower), "all") == "all"
+    shared: dict[str, Any] = {"seed": seed, "until_dominant": until_dominant, "workers": workers}
+    shared["settings"] = read_settings(settings)
+    if compares:
+        refuse_flags("follows one follower, not all", trace=trace, max_gain=max_gain)
+        with shown_progress() as progress:
+            runs = 5 if seeds is None else seeds
             table = jobs.compare_defences(
-                loaded,
-                leader=leader,
-                settings=read_settings(settings),
-                seeds=5 if seeds is None else seeds,
-                seed=seed,
-                until_dominant=until_dominant,
-                workers=workers,
-                progress=progress,
+                loaded, leader=leader, seeds=runs, progress=progress, **shared
             )
-            text = json_text(defences_data(table)) if json else defences_text(table)
-        else:
-            one = jobs.simulate(
-                loaded,
-                "trap" if leader is None else leader,
-                kind,
-                settings=read_settings(settings),
-                seeds=1 if seeds is None else seeds,
-                seed=seed,
-                until_dominant=until_dominant,
-                trace=trace,
-                workers=workers,
-                progress=progress,
-            )
-            text = json_text(simulation_data(one)) if json else simulation_text(one)
-    print(text)
+        print(json_text(defences_data(table)) if json else defences_text(table))
+        return Exit.DONE
+    if leader is None and allowed is not None:
+        leader = "searched"
+    with shown_progress() as progress:
+        one = jobs.simulate(
+            loaded, leader, follower, seeds=seeds, trace=trace, progress=progress, **shared
+        )
+    fails = allowed is not None and one.gain_at_least > allowed
+    if allowed is not None:
+        answer = (
+            "fails: this leader gains more" if fails else "is open: no simulation proves safety"
+        )
+        notes = [evidence(one)] * (not one.plan.tried) + [f"--max-gain {max_gain} {answer}."]
+        one = replace(one, notes=(*one.notes, *notes))
+    print(json_text(simulation_data(one)) if json else simulation_text(one))
+    return Exit.DONE if allowed is None else Exit.REJECTED if fails else Exit.UNDECIDED

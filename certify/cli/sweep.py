@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from certify.cli.lab_options import (
-    FOLLOWERS,
+    FollowerFlag,
     LeaderFlag,
     NoiseLevel,
     Seed,
@@ -23,7 +23,6 @@ from certify.cli.options import (
     FollowerPayoffs,
     HoneypotRounds,
     Horizon,
-    InstancePath,
     Json,
     LeadingPlayer,
     Normalize,
@@ -32,6 +31,7 @@ from certify.cli.options import (
 from certify.cli.progress import shown_progress
 from certify.cli.simulate import refuse_flags
 from certify.formats.certificate import json_text
+from certify.model.errors import InputError
 
 Over = Annotated[
     list[str] | None,
@@ -47,7 +47,8 @@ Measures = Annotated[
         metavar="NAMES",
         help="Certified: verdict, lock_in, margin, total_at_least, bounds_verdict, floor, ceiling, "
         "floor_gain, ceiling_gain, follower_at_least. Simulated: total, gain, follower_total, "
-        "pathwise_bound, target_frequency, switch_round, escape_round, index_gap.",
+        "pathwise_bound, target_frequency, switch_round, escape_round, index_gap, trip_round, "
+        "gain_at_least.",
     ),
 ]
 Output = Annotated[
@@ -68,13 +69,16 @@ Scheduler = Annotated[
 
 
 def sweep(
-    instance: InstancePath,
+    instances: Annotated[
+        list[Path],
+        typer.Argument(metavar="INSTANCE", help="A YAML or JSON instance, or a Gambit .nfg file."),
+    ],
     over: Over = None,
     measure: Measures = None,
     output: Output = None,
     plot: Plot = None,
     leader: LeaderFlag = None,
-    follower: Annotated[str | None, typer.Option(metavar="F", help=f"{FOLLOWERS}.")] = None,
+    follower: FollowerFlag = None,
     settings: SetFlags = None,
     seeds: Annotated[int, typer.Option(metavar="N", help="How many runs at each point.")] = 1,
     seed: Seed = 0,
@@ -96,6 +100,12 @@ def sweep(
     from certify.lab.sweep import grid as jobs
     from certify.pages.words import printable
 
+    instance, *others = instances
+    if others:
+        raise InputError(
+            f"{others[0]}: a sweep varies one instance, by --over; to set several side by side, "
+            "run `certify report A.yaml B.yaml -o table.tex`"
+        )
     axes = assignments("--over", over, "c=0.1..0.5:9")
     flags = {"c": c, "horizon": horizon, "honeypot_rounds": honeypot_rounds}
     fixed = {**flags, "noise": noise, "leader": leader, "follower": follower}

@@ -1,77 +1,183 @@
-"""river's and MABWiser's policies as followers. Neither library is needed until one is used.
+"""river's and MABWiser's own policies as followers. Neither library is needed until one is used.
 
-Each adapter first plays, in order, every action that its policy has not yet tried, as a
-certificate assumes. Left alone, river would open in a random order, and MABWiser would give an
-untried action the index 0.
+A UCB policy first plays, in order, every action that it has not yet tried, as a certificate
+assumes. Left alone, river would open in a random order, and MABWiser would give an untried action
+the index 0. Every other policy is left to itself.
 """
 
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
 from statistics import mode
-from typing import Any
+from typing import Any, Self
 
+from certify.followers.keys import read_follower
+from certify.followers.libraries import arms_in_order, policy_history, policy_keys, river_arms
+from certify.formats.tree import Source, tree_of
 from certify.model.errors import InputError
+from certify.model.game import Game
+from certify.model.instance import Instance
 
 _DRAWS = 25
+_LARGE_WEIGHT = 1e100
 
 
-class _Adapter:
-    def __init__(self, untried: list[int], is_ucb: bool) -> None:
-        self._untried = untried
-        # UCB draws only among tied actions, so any one answer is a likeliest one.
-        self._draws = 1 if is_ucb else _DRAWS
+@contextmanager
+def _library_errors() -> Iterator[None]:
+    try:
+        yield
+    except (ArithmeticError, AttributeError, TypeError, ValueError) as error:
+        raise InputError(f"follower: the policy raised {error!r}") from error
 
-    def _ask(self) -> int:
+
+class Adapter:
+    def __init__(self, policy: Any, arms: list[Hashable], rule: str) -> None:
+        self._policy, self._arms, self._rule = policy, arms, rule
+
+    def _arms_for(self, game: Game) -> list[Hashable]:
         raise NotImplementedError
 
-    def _tell(self, action: int, reward: float) -> None:
+    def _untried(self) -> list[Hashable]:
         raise NotImplementedError
+
+    def _mean(self, arm: Hashable) -> Any:
+        raise NotImplementedError
+
+    def _ask(self) -> Hashable:
+        raise NotImplementedError
+
+    def _tell(self, arm: Hashable, reward: float) -> None:
+        raise NotImplementedError
+
+    def reseeded(self, seed: int) -> Self:
+        """For a copy, so that it does not repeat the draws of every other copy."""
+        raise NotImplementedError
+
+    def join(self, instance: Instance) -> list[str]:
+        """Matches its arms to the game's columns, and says what a certificate does not cover."""
+        self._arms = self._arms_for(instance.game)
+        try:
+            follower = read_follower(tree_of(policy_keys(self._policy), Source("follower")))
+            is_trained = policy_history(self._policy, instance.game) is not None
+        except InputError as error:
+            cause = str(error).removeprefix("follower: ").partition(";")[0]
+            return [f"No certificate covers this policy: {cause}."]
+        if instance.follower and (is_trained or not follower.is_follower_of(instance)):
+            return [
+                "The instance's certificate does not cover this policy, whose settings or past "
+                "differ; check(game, follower=policy) reads both from it."
+            ]
+        return []
 
     def choose(self) -> int:
-        return self._untried[0] if self._untried else self._ask()
+        if self._rule.startswith("UCB") and (untried := self._untried()):
+            return min(map(self._arms.index, untried))
+        with _library_errors():
+            return self._arms.index(self._ask())
 
     def likeliest(self) -> int:
-        """The commonest of several choices, none of which is the one that will be played."""
-        return mode(self.choose() for _ in range(self._draws))
+        """The greedy action, or the commonest of several choices that will not be played."""
+        if self._rule in ("EpsilonGreedy", "Softmax"):
+            return self._arms.index(max(self._asked(), key=self._mean))
+        # UCB draws only among tied actions, so any one answer is a likeliest one.
+        return mode(self.choose() for _ in range(1 if "UCB" in self._rule else _DRAWS))
+
+    def _asked(self) -> list[Hashable]:
+        """The arms in the order in which the policy breaks ties."""
+        return self._arms
 
     def learn(self, action: int, reward: float) -> None:
-        if action in self._untried:
-            self._untried.remove(action)
-        self._tell(action, reward)
+        with _library_errors():
+            self._tell(self._arms[action], reward)
 
 
-class RiverFollower(_Adapter):
-    """A `river.bandit` policy, whose arms are 0 to `actions` − 1."""
+class RiverFollower(Adapter):
+    """A context-free `river.bandit` policy. Its arms are 0 to `actions` − 1, or their names."""
 
     def __init__(self, policy: Any, actions: int) -> None:
         if not hasattr(policy, "pull"):
             raise InputError("policy: pass a river policy, such as river.bandit.UCB(delta=1)")
-        from river.bandit import UCB
+        from river import bandit
 
-        self.policy = policy
-        self._arms = list(range(actions))
-        tried = set(policy.ranking)
-        super().__init__([arm for arm in self._arms if arm not in tried], isinstance(policy, UCB))
+        if isinstance(policy, bandit.base.ContextualPolicy):
+            raise InputError("policy: needs contexts, which a game does not have")
+        if type(actions) is not int or actions < 1:
+            raise InputError("actions: must be the number of the game's columns")
+        rules = (bandit.UCB, bandit.BayesUCB, bandit.EpsilonGreedy, bandit.Exp3)
+        rule = next((rule.__name__ for rule in rules if isinstance(policy, rule)), "")
+        super().__init__(policy, list(range(actions)), rule)
+        self.policy, self._has_drawn = policy, False
 
-    def _ask(self) -> int:
-        return int(self.policy.pull(self._arms))
+    def _arms_for(self, game: Game) -> list[Hashable]:
+        arms_in_order(self._arms, game)  # refuses another number of arms
+        return river_arms(self.policy, game)
 
-    def _tell(self, action: int, reward: float) -> None:
-        self.policy.update(action, reward)
+    def _untried(self) -> list[Hashable]:
+        return [arm for arm in self._arms if not self.policy._counts[arm]]
+
+    def _mean(self, arm: Hashable) -> Any:
+        return self.policy._rewards[arm].get()
+
+    def _ask(self) -> Hashable:
+        arm: Hashable = self.policy.pull(self._arms)
+        return arm
+
+    def _tell(self, arm: Hashable, reward: float) -> None:
+        if self._rule == "Exp3":
+            # It learns from the chances of its last draw, and a history or a burn-in makes none.
+            if not self._has_drawn or self.policy.burn_in:
+                self.policy._pull(self._arms)
+            # river lets its weights overflow. A common factor changes no chance.
+            if (weight := self.policy._weights[arm]) > _LARGE_WEIGHT:
+                for other in self._arms:
+                    self.policy._weights[other] /= weight
+        self.policy.update(arm, reward)
+        self._has_drawn = False
+
+    def choose(self) -> int:
+        self._has_drawn = True
+        return super().choose()
+
+    def reseeded(self, seed: int) -> Self:
+        if hasattr(self.policy, "_rng"):
+            self.policy._rng.seed(seed)
+            for seen in self.policy._rewards.values():
+                if hasattr(seen, "_rng"):
+                    seen._rng.seed(self.policy._rng.random())
+        return self
 
 
-class MabwiserFollower(_Adapter):
-    """A context-free `mabwiser.mab.MAB`, whose arms are the game's columns in order."""
+class MabwiserFollower(Adapter):
+    """A context-free `mabwiser.mab.MAB`. Its arms meet the columns by name, or else in order."""
 
     def __init__(self, bandit: Any) -> None:
         if not hasattr(bandit, "partial_fit") or getattr(bandit, "is_contextual", True):
             raise InputError("bandit: pass a MAB without contexts, such as MAB(arms, UCB1(1))")
-        from mabwiser.mab import LearningPolicy
-
+        super().__init__(bandit, list(bandit.arms), type(bandit.learning_policy).__name__)
         self.bandit = bandit
-        untried = [bandit.arms.index(arm) for arm in bandit.cold_arms]
-        super().__init__(untried, isinstance(bandit.learning_policy, LearningPolicy.UCB1))
 
-    def _ask(self) -> int:
-        return int(self.bandit.arms.index(self.bandit.predict()))
+    def _arms_for(self, game: Game) -> list[Hashable]:
+        return arms_in_order(self.bandit.arms, game)
 
-    def _tell(self, action: int, reward: float) -> None:
-        self.bandit.partial_fit([self.bandit.arms[action]], [reward])
+    def _untried(self) -> list[Hashable]:
+        return list(self.bandit.cold_arms)
+
+    def _asked(self) -> list[Hashable]:
+        return list(self.bandit.arms)
+
+    def _mean(self, arm: Hashable) -> Any:
+        return self.bandit._imp.arm_to_expectation[arm]
+
+    def _ask(self) -> Hashable:
+        if not self.bandit._is_initial_fit:
+            self.bandit.fit([], [])  # it answers only once it has been fitted
+        arm: Hashable = self.bandit.predict()
+        return arm
+
+    def _tell(self, arm: Hashable, reward: float) -> None:
+        self.bandit.partial_fit([arm], [reward])
+
+    def reseeded(self, seed: int) -> Self:
+        from mabwiser.utils import create_rng
+
+        self.bandit._imp.rng = create_rng(seed)
+        return self

@@ -9,15 +9,8 @@ from typing import NamedTuple
 
 from certify.followers.compiled import Draws, Floats, zeros
 from certify.followers.estimates import forget_all
-from certify.followers.protocol import (
-    Follower,
-    Parameter,
-    Setup,
-    Values,
-    positive,
-    sigma_of,
-    spread_of,
-)
+from certify.followers.parameters import positive, sigma_of, spread_of
+from certify.followers.protocol import Follower, Parameter, Setup, Values
 from certify.followers.ucb.player import UcbPlayer, new_ucb
 from certify.model.instance import Instance
 
@@ -55,14 +48,23 @@ def _start(setup: Setup) -> ChangepointPlayer:
     return ChangepointPlayer(new_ucb(setup), shortfalls, values["drift"], values["threshold"])
 
 
+def _variance(instance: Instance) -> float:
+    """Of a reward. A rare 0/1 reward falls short by so little that half its variance will do."""
+    rate = float(instance.game.follower.most())
+    is_rare = instance.noise and instance.noise.bernoulli and rate < 1 / 4
+    return rate * (1 - rate) / 2 if is_rare else sigma_of(instance) ** 2
+
+
 def _drift(instance: Instance, values: Values) -> float:
-    return spread_of(instance) / 20 + sigma_of(instance) / 2
+    """At most half of the greatest drop, or no drop could ever be seen."""
+    spread = spread_of(instance)
+    return min(spread / 20 + sigma_of(instance) / 2, spread / 2)
 
 
 def _threshold(instance: Instance, values: Values) -> float:
-    """Noise alone lifts the sum by h with a chance of about exp(−2·drift·h/σ²)."""
+    """Noise alone lifts the sum by h with a chance of about exp(−2·drift·h/variance)."""
     drift: float = values["drift"]
-    return spread_of(instance) + sigma_of(instance) ** 2 * log(instance.rounds) / drift
+    return spread_of(instance) + _variance(instance) * log(instance.rounds) / drift
 
 
 _DRIFT = Parameter("drift", "the drop in reward that is ignored", positive(), _drift)

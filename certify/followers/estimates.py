@@ -76,3 +76,20 @@ def largest_index(estimates: Estimates, scale: float) -> tuple[int, float]:
         if index > first:
             best, first = action, index
     return best, inf if first == inf else first - second
+
+
+@step
+def mean_of_action(estimates: Estimates, action: int) -> float:
+    """As river and MABWiser have it: 0 for an action that was never played."""
+    mean: float = estimates.centres[action] if estimates.counts[action] else 0.0
+    return mean
+
+
+@step
+def greedy_action(estimates: Estimates) -> int:
+    """The lowest action with the largest mean."""
+    best = 0
+    for action in range(1, len(estimates.counts)):
+        if mean_of_action(estimates, action) > mean_of_action(estimates, best):
+            best = action
+    return best

@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     from certify.formats.tree import Node
 
 CLOSE_CALL = -1
-_POWER = limits.SIMULATED_EXPONENT
 Values = Mapping[str, Any]
 
 
@@ -46,31 +45,25 @@ class Setup:
 
 
 @dataclass(frozen=True)
-class Rule:
-    words: str  # what a value "must be"
-    holds: Callable[[Fraction], bool]
-
-
-def positive(power: int = _POWER) -> Rule:
-    words = f"above 0 (at least 1e-{_POWER}), and at most {10**power:g}"
-    return Rule(words, lambda value: Fraction(1, 10**_POWER) <= value <= 10**power)
-
-
-NOT_NEGATIVE = Rule(f"from 0 to 1e{_POWER}", lambda value: 0 <= value <= 10**_POWER)
-ROUNDS = Rule(
-    f"a whole number of rounds from 1 to {limits.WINDOW:,}",
-    lambda value: value.denominator == 1 and 1 <= value <= limits.WINDOW,
-)
-
-
-@dataclass(frozen=True)
 class Parameter:
     """One setting. Its default may use the instance and the parameters that come before it."""
 
     name: str
     help: str
-    rule: Rule
+    rule: "Callable[[Node], Any]"  # reads a value, or says what it must be
     default: Callable[[Instance, Values], Any]
+    quiet: bool = False  # whether output names it only where it was given
+    synonym: str | None = None
+
+
+@dataclass(frozen=True)
+class OwnKeys:
+    """For settings that are more than a list of parameters, and that other followers build on."""
+
+    names: tuple[str, ...]
+    # From these keys, an overriding `c`, and the settings that they change, if there are any.
+    read: "Callable[[Node, Node | None, Any], Settings]"
+    plain: Callable[[Settings | None], tuple[Values, str]]  # for a player, and in words
 
 
 @dataclass(frozen=True)
@@ -82,22 +75,12 @@ class Follower:
     parameters: tuple[Parameter, ...] = ()
     is_random: bool = True
     most_actions: int = limits.SIMULATED_ACTIONS
-    # The follower whose settings in the instance this one uses too.
-    builds_on: str | None = None
-    # For settings that are more than `parameters`: their reader, which takes an overriding value
-    # of the main one, and what they tell a player and a reader.
-    read: "Callable[[Node, Node | None], Settings] | None" = None
-    plain: Callable[[Instance], tuple[Values, str]] | None = None
+    own_keys: OwnKeys | None = None
+    builds_on: str | None = None  # the follower whose `own_keys` it takes too
+    wraps: bool = False  # whether `values["learner"]()` starts another follower for it
     # The choice that `foresee` left as a CLOSE_CALL, from the plays by move and action.
     settle: Callable[[Setup, Integers], int] | None = None
-    certifier: str | None = None  # the module of its CERTIFIER, which is imported only to certify
-
-
-def sigma_of(instance: Instance) -> float:
-    return float(instance.noise.sigma) if instance.noise else 0.0
-
-
-def spread_of(instance: Instance) -> float:
-    """The follower's greatest payoff less its least, or 1 if floats see no difference."""
-    spread = instance.game.follower.most() - instance.game.follower.least()
-    return float(spread) if spread * 10**_POWER >= 1 else 1.0
+    # Both are imported only to certify: the kernel's class for its parameters, as
+    # "module:Class", and the module of its CERTIFIER.
+    certified_as: str | None = None
+    certifier: str | None = None

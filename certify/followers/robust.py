@@ -2,7 +2,8 @@
 
 from math import sqrt
 
-from certify.followers.protocol import NOT_NEGATIVE, Follower, Parameter, spread_of
+from certify.followers.parameters import NOT_NEGATIVE, spread_of
+from certify.followers.protocol import Follower, Parameter
 from certify.followers.ucb.player import new_ucb
 
 BUDGET = Parameter(

@@ -13,7 +13,8 @@ from certify.followers.chances import (
     stationary,
 )
 from certify.followers.compiled import Draws, Floats, zeros
-from certify.followers.exp3.player import gamma_parameter, logs_after, scaling
+from certify.followers.exp3.player import gamma_parameter, logs_after
+from certify.followers.parameters import RANGE, scaling
 from certify.followers.protocol import Follower, Setup
 from certify.model import limits
 
@@ -43,8 +44,8 @@ class SwapPlayer(NamedTuple):
 
 def _start(setup: Setup) -> SwapPlayer:
     n, logs = setup.instance.game.n, logs_after(setup, setup.instance.past.counts)
-    return SwapPlayer(logs, zeros(n, n), zeros(n), setup.values["gamma"], *scaling(setup))
+    return SwapPlayer(logs, zeros(n, n), zeros(n), setup.values["gamma"], *scaling(setup.values))
 
 
 _GAMMA = gamma_parameter(copy_per_action=True)
-FOLLOWER = Follower("swap", _start, (_GAMMA,), most_actions=limits.SWAP_ACTIONS)
+FOLLOWER = Follower("swap", _start, (_GAMMA, RANGE), most_actions=limits.SWAP_ACTIONS)

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from certify.followers.compiled import Draws, Floats, step, zeros
 from certify.followers.estimates import Estimates, largest_index, new_estimates, tally
-from certify.followers.protocol import Follower, Parameter, Setup, positive, sigma_of, spread_of
+from certify.followers.parameters import positive, sigma_of, spread_of
+from certify.followers.protocol import Follower, Parameter, Setup
 
 _TAIL = 4.0  # standard deviations beyond which a draw is ignored: a chance of 3e-5
 _STRIDE = 0.4  # of the narrowest standard deviation in play

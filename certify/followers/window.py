@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from certify.followers.compiled import Draws, Floats, Integers, zeros
 from certify.followers.estimates import tally
-from certify.followers.protocol import ROUNDS, Follower, Parameter, Setup
+from certify.followers.parameters import ROUNDS
+from certify.followers.protocol import Follower, Parameter, Setup
 from certify.followers.ucb.player import UcbPlayer, new_ucb
 from certify.model.instance import History
 

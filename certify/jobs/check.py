@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from certify.followers.certifier import caveats, certifier_of
+from certify.followers.choice import Choice, settled
 from certify.games import sse as faces
 from certify.games.lp.solver import Solver
 from certify.games.robust import find_robust
@@ -74,6 +75,7 @@ def check_instance(
     instance: Instance, progress: Progress = silent, *, bounds: bool = True
 ) -> Checked:
     """Whatever was proved before a budget ran out is kept, and a note names the rest."""
+    instance = settled(instance)
     certifier, solver, bare = certifier_of(instance), Solver(), Certificate("check", instance)
     try:
         sse = faces.solve_sse(instance.game, solver, progress)
@@ -94,5 +96,7 @@ def check_instance(
 
 @_our_own()
 def solve_sse(instance: Instance, progress: Progress = silent) -> Checked:
+    if isinstance(instance.follower, Choice):  # whose defaults may need a horizon, and V does not
+        instance = replace(instance, follower=None, horizon=None)
     sse = faces.solve_sse(instance.game, Solver(), progress)
     return _checked(*_commitment(Certificate("sse", instance), sse, Solver(), progress), progress)

@@ -1,11 +1,13 @@
 """Simulations, defences and sweeps as JSON values."""
 
 from dataclasses import asdict
+from decimal import ROUND_FLOOR
 from fractions import Fraction
 from typing import Any
 
-from certify.lab.results import FIGURES, Defences, Mean, Outcome, SweepTable
-from certify.model.numbers import exact_text
+from certify.lab.results import FIGURES, Defences, Mean, Outcome, Promise, SweepTable
+from certify.lab.words import plan_words
+from certify.model.numbers import exact_text, to_decimal
 
 
 def _number(value: Fraction | float | None) -> int | float | None:
@@ -16,6 +18,37 @@ def _number(value: Fraction | float | None) -> int | float | None:
 
 def mean_data(mean: Mean | None) -> dict[str, Any] | None:
     return asdict(mean) if mean else None
+
+
+def _rounded_down(value: Fraction) -> float:
+    return float(to_decimal(value, 12, ROUND_FLOOR))
+
+
+def _leader_data(simulation: Outcome) -> str | dict[str, Any]:
+    """Its name, or all that a search found."""
+    found = simulation.plan
+    if not found.tried:
+        return found.name
+    mixtures = [list(map(exact_text, mix)) for mix in found.mixtures]
+    bait = mixtures.pop() if found.bait_rounds else None
+    return {
+        "name": found.name,
+        "style": found.style,
+        "policy": mixtures,
+        "window": found.window,
+        "bait": bait,
+        "bait_rounds": found.bait_rounds,
+        "tried": found.tried,
+        "words": plan_words(found, simulation.instance.game),
+    }
+
+
+def _promise_data(promise: Promise) -> dict[str, Any]:
+    value = None if promise.value is None else exact_text(promise.value)
+    data = {"figure": promise.figure, "relation": promise.relation, "value": value}
+    # Only such a claim may be crossed by most runs, and still be true.
+    basis = {"in_expectation": True} if promise.basis == "expectation" else {}
+    return {**data, "kept": promise.kept, **basis}
 
 
 def simulation_data(simulation: Outcome) -> dict[str, Any]:
@@ -30,20 +63,19 @@ def simulation_data(simulation: Outcome) -> dict[str, Any]:
         for place, run in enumerate(simulation.runs)
     ]
     return {
-        "leader": simulation.leader,
+        "leader": _leader_data(simulation),
         "follower": simulation.follower,
         "parameters": dict(simulation.parameters),
         "horizon": simulation.instance.rounds,
-        "target": simulation.target + 1,
+        "target": simulation.plan.target + 1,
         "sse_value": _number(simulation.value),
-        "ignores_noise": simulation.ignores_noise,
+        "ignores_noise": simulation.plan.ignores_noise,
+        "gain_at_least": _rounded_down(simulation.gain_at_least),
+        "confidence": simulation.confidence,
         "runs": runs,
         "means": {figure: mean_data(simulation.mean(figure)) for figure in FIGURES},
-        "certified": [
-            asdict(promise)
-            | {"value": None if promise.value is None else exact_text(promise.value)}
-            for promise in simulation.promises
-        ],
+        "certified": list(map(_promise_data, simulation.promises)),
+        "notes": list(simulation.notes),
     }
 
 

@@ -5,32 +5,66 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import astuple, replace
 from fractions import Fraction
+from functools import partial
+from math import log, sqrt
 from typing import Literal
 
+from certify.followers.choice import Choice
+from certify.followers.table import follower_named
+from certify.followers.ucb.keys import plain_ucb
 from certify.formulas.swap_regret import pathwise_bound, swap_regret
 from certify.kernel.game.values import Sse
+from certify.kernel.ucb.settings import Ucb
 from certify.kernel.ucb.values import Attack
 from certify.kernel.values import Certificate
 from certify.lab import plan
 from certify.lab.match import Match
+from certify.lab.pairing import Pairing
 from certify.lab.results import Promise, Run
+from certify.model import limits
 from certify.model.errors import InputError, Undecided
-from certify.model.instance import Instance
+from certify.model.instance import AttackKeys, Instance
 from certify.model.progress import Progress, silent
 
+_PILOTS, _PILOT_ROUNDS = 5, 10**6
 _RELATIONS = {"exactly": operator.eq, "at least": operator.ge, "at most": operator.le}
-_Claim = tuple[str, Literal["exactly", "at least", "at most"], Fraction | int]
+_Claim = tuple[str, Literal["exactly", "at least", "at most"], Fraction | int, str]
+
+
+def aimed(instance: Instance, chosen: Choice | None) -> Instance:
+    """With the follower that the leaders are built against, where `chosen` plays.
+
+    An instance's UCB stays that follower. Any other gives way to the one that plays.
+    """
+    own = instance.follower
+    if chosen is None:
+        aim = Choice.of(own) if own else None
+    elif isinstance(chosen.base, Ucb) or not (own and isinstance(Choice.of(own).base, Ucb)):
+        aim = chosen
+    else:
+        aim = Choice.of(own)
+    if aim and isinstance(aim.base, Ucb):
+        return replace(instance, follower=aim.base)
+    unbatched = aim and replace(aim, given=tuple(pair for pair in aim.given if pair[0] != "batch"))
+    return replace(instance, follower=unbatched)
+
+
+def default_leader(instance: Instance) -> str:
+    own = instance.follower
+    return "trap" if own and own.kind == Ucb.kind else "searched"
 
 
 def certificate_for(
     instance: Instance, leaders: Collection[str], progress: Progress
 ) -> Certificate:
-    """No more of a certificate than these leaders need. Attacks are always aimed at UCB."""
+    """No more of a certificate than these leaders need, and the instance's follower has."""
     from certify.jobs.check import check_instance, solve_sse
 
-    if set(leaders) <= {"myopic", "sse"}:
-        return solve_sse(instance, progress).certificate
-    return check_instance(instance, progress, bounds="steer" in leaders).certificate
+    own = instance.follower
+    steers = "steer" in leaders and own and follower_named(own.kind).certifier
+    if steers or (isinstance(own, Ucb) and not set(leaders).isdisjoint(plan.TRAPS)):
+        return check_instance(instance, progress, bounds="steer" in leaders).certificate
+    return replace(solve_sse(instance, progress).certificate, instance=instance)
 
 
 def sse_of(certificate: Certificate) -> Sse:
@@ -47,6 +81,11 @@ def _attack(certificate: Certificate, until_dominant: bool) -> Attack:
         return Attack(found.target, found.honeypot, found.exploit, rounds)
     if keys.target is not None and keys.honeypot and keys.exploit:
         return Attack(keys.target, keys.honeypot, keys.exploit, keys.honeypot_rounds or 0)
+    if not isinstance(certificate.instance.follower, Ucb):
+        raise InputError(
+            "a trap is found only against UCB; give one under `attack`, pass --c, or try the "
+            "leader `searched`"
+        )
     if certificate.scope != "none_admissible":
         raise Undecided("no attack was found; give one under `attack`")
     raise InputError(
@@ -55,19 +94,41 @@ def _attack(certificate: Certificate, until_dominant: bool) -> Attack:
     )
 
 
+def _pilot_total(instance: Instance, policy: plan.Plan) -> Fraction:
+    """On seeds that no simulation from seed 0 reaches."""
+    short = replace(instance, horizon=min(instance.rounds, _PILOT_ROUNDS), attack=AttackKeys())
+    pairing = Pairing(Match(short, policy), Choice.of(instance.learner))
+    return sum((pairing.play(limits.SEEDS + k).total for k in range(_PILOTS)), Fraction(0))
+
+
 def _steering(certificate: Certificate) -> plan.Plan:
-    """The floor's policy, unless noise alone keeps the floor from showing a gain.
+    """The floor's policy, unless noise leaves it no proved gain and the noise-free one earns more.
 
     Such a floor is weak, and its policy may be too, which would make the follower look safe.
     """
     instance, bounds = certificate.instance, certificate.bounds
+    if not follower_named(instance.learner.kind).certifier:
+        raise InputError(
+            f"nothing is certified about {instance.learner.kind}, so there is no policy to steer "
+            "by; try the leader `searched`"
+        )
     if bounds is None:
         raise Undecided("no steering policy was found; `certify check` says why")
-    if instance.is_noisy and bounds.verdict == "open":
+    proved = plan.steer(instance.game, bounds.policy)
+    if instance.is_noisy and bounds.verdict != "exploitable" and not instance.learner.ranges:
         quiet = certificate_for(replace(instance, noise=None), ["steer"], silent).bounds
-        if quiet and quiet.verdict == "exploitable" and quiet.policy != bounds.policy:
-            return replace(plan.steer(instance.game, quiet.policy), ignores_noise=True)
-    return plan.steer(instance.game, bounds.policy)
+        if quiet and quiet.policy != bounds.policy:
+            other = replace(plan.steer(instance.game, quiet.policy), ignores_noise=True)
+            return max((proved, other), key=partial(_pilot_total, instance))
+    return proved
+
+
+def _caution(instance: Instance) -> plan.Caution:
+    """With Appendix B's radius, which holds for all actions and counts with the chance 1 − δ."""
+    (values, _), noise = plain_ucb(instance.follower), instance.noise
+    logs = log(4 * instance.game.n * instance.rounds / noise.delta) if noise else 0
+    radius = float(noise.sigma) * sqrt(2 * logs) if noise else 0.0
+    return plan.Caution(float(values["c_squared"]), float(values["ahead"]), radius)
 
 
 def plan_for(leader: str, certificate: Certificate, until_dominant: bool = False) -> plan.Plan:
@@ -78,6 +139,9 @@ def plan_for(leader: str, certificate: Certificate, until_dominant: bool = False
         return plan.myopic(game)
     if leader == "steer":
         return _steering(certificate)
+    if leader == "cautious-trap":
+        trap = plan.trap(*astuple(_attack(certificate, False)))
+        return replace(trap, name=leader, caution=_caution(certificate.instance))
     return plan.trap(
         *astuple(_attack(certificate, until_dominant)),
         revert_to=sse.mix if leader == "revert" else None,
@@ -105,32 +169,36 @@ def bound_on_path(match: Match, run: Run, sse: Sse) -> Fraction:
 
 def _claims(certificate: Certificate, played: plan.Plan) -> Iterator[_Claim]:
     lock_in, quantities, bounds = certificate.lock_in, certificate.quantities, certificate.bounds
-    if played.traps and not played.until_dominant:
+    plain = "probability" if certificate.instance.is_noisy else "certain"
+    if played.style == "trap" and not played.until_dominant and not played.caution:
         if lock_in and quantities:
             escape = quantities.tau + lock_in.rounds + 1
-            yield "escape_round", "exactly" if lock_in.switch else "at least", escape
+            yield "escape_round", "exactly" if lock_in.switch else "at least", escape, plain
         if certificate.whole_horizon and played.name == "revert":
-            yield "total", "at least", certificate.whole_horizon.total_at_least
+            yield "total", "at least", certificate.whole_horizon.total_at_least, plain
     if bounds:
+        basis = vars(bounds.basis) if bounds.basis else {}
         if played.name == "steer" and not played.ignores_noise:
-            yield "total", "at least", bounds.floor
-        yield "total", "at most", bounds.ceiling
-        yield "follower_total", "at least", bounds.follower_at_least
+            yield "total", "at least", bounds.floor, basis.get("floor", plain)
+        if not played.factory:  # whose totals are rounded
+            yield "total", "at most", bounds.ceiling, basis.get("ceiling", plain)
+            least = bounds.follower_at_least
+            yield "follower_total", "at least", least, basis.get("follower_at_least", plain)
 
 
 def promises(
     certificate: Certificate, played: plan.Plan, runs: Sequence[Run]
 ) -> tuple[Promise, ...]:
-    """What the certificate says of this plan against UCB, beside what happened.
+    """What the certificate says of this plan against its follower, beside what happened.
 
-    Without noise a claim has no chance of failure, so a broken one is a fault of ours.
+    A certain claim has no chance of failure, so a broken one is a fault of ours.
     """
     never, found = certificate.instance.rounds + 1, []
-    for figure, relation, value in _claims(certificate, played):
+    for figure, relation, value, basis in _claims(certificate, played):
         seen = (getattr(run, figure) for run in runs)
         kept = sum(_RELATIONS[relation](never if s is None else s, value) for s in seen)
-        if kept < len(runs) and not certificate.instance.is_noisy:
+        if kept < len(runs) and basis == "certain":
             raise RuntimeError(f"a run contradicts our certificate: {figure} {relation} {value}")
         is_never = figure == "escape_round" and value == never
-        found.append(Promise(figure, relation, None if is_never else value, kept))
+        found.append(Promise(figure, relation, None if is_never else value, kept, basis))
     return tuple(found)

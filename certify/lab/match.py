@@ -41,23 +41,30 @@ class Match:
         check_simulable(instance)
         self.instance = instance
         self.plan = plan
-        self.leader_payoffs = [instance.game.leader.against(mix) for mix in plan.mixtures]
-        self.follower_payoffs = [instance.game.follower.against(mix) for mix in plan.mixtures]
+        # A policy often gives many actions one mixture.
+        game, mixtures = instance.game, {id(mix): mix for mix in plan.mixtures}
+        self.leader_payoffs, self.follower_payoffs = (
+            [known[id(mix)] for mix in plan.mixtures]
+            for side in (game.leader, game.follower)
+            for known in [{key: side.against(mix) for key, mix in mixtures.items()}]
+        )
         self._rewards = np.array(self.follower_payoffs, float)
 
     def new_leader(self) -> LeaderState:
-        return new_leader(self.instance, self.plan, self._rewards)
+        leader = new_leader(self.instance, self.plan, self._rewards)
+        # A user's leader spreads each round over the rows, by their weights.
+        return leader._replace(plays=leader.plays * 0.0) if self.plan.factory else leader  # type: ignore[arg-type]
 
-    def outcome(self, seed: int, leader: LeaderState) -> Run:
+    def outcome(self, seed: int, leader: LeaderState, trip_round: int | None) -> Run:
         cells = np.argwhere(leader.plays).tolist()
-        plays = tuple((move, action, int(leader.plays[move, action])) for move, action in cells)
+        exact = Fraction if self.plan.factory else int
+        plays = tuple((move, k, exact(leader.plays[move, k])) for move, k in cells)
         total, follower_total = (
             sum((times * payoffs[move][action] for move, action, times in plays), Fraction(0))
             for payoffs in (self.leader_payoffs, self.follower_payoffs)
         )
-        counts = tuple(leader.plays.sum(axis=0).tolist())
-        first_exploit = int(leader.marks[FIRST_EXPLOIT])
-        gap = float(leader.gap_at_switch[0])
+        counts = tuple(map(round, leader.plays.sum(axis=0).tolist()))
+        first_exploit, gap = int(leader.marks[FIRST_EXPLOIT]), float(leader.gap_at_switch[0])
         return Run(
             seed,
             total,
@@ -67,5 +74,6 @@ class Match:
             first_exploit - 1 if first_exploit else None,
             int(leader.marks[ESCAPE]) or None,
             gap if isfinite(gap) else None,
+            trip_round,
             plays,
         )

@@ -1,23 +1,23 @@
 """One follower in one match, which plays it for any seed."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from certify.followers.choice import Choice
+from certify.followers.choice import Choice, new_player
 from certify.followers.compiled import Draws
 from certify.followers.protocol import CLOSE_CALL, Setup
 from certify.lab.loop import Tape, compiled_for, new_tape, play_rounds
 from certify.lab.match import Match
-from certify.lab.own import LearnerFactory, own_follower
+from certify.lab.own import LearnerFactory, led_by, own_follower
 from certify.lab.results import Run
 from certify.model import limits
 from certify.model.errors import InputError
 
 TAPE_ROUNDS = 2**16
 _STRETCH_WORK = 2**22  # between two looks at progress and Ctrl-C
-_PYTHON_STRETCH = 1024
+_PYTHON_WORK = 500  # a round in Python, where a compiled one costs 1 for each action
 
 
 @dataclass(frozen=True)
@@ -34,36 +34,40 @@ def streams(seed: int) -> tuple[Draws, Draws]:
 
 
 class Pairing:
-    """`play` may be called from several threads at once, if the follower is compiled."""
+    """`play` may be called from several threads at once, if it `is_compiled`."""
 
     def __init__(self, match: Match, chosen: Choice | LearnerFactory) -> None:
-        instance, n = match.instance, match.instance.game.n
-        self.match, self.is_compiled = match, isinstance(chosen, Choice)
+        instance, plan, n = match.instance, match.plan, match.instance.game.n
+        self.match, self.chosen = match, chosen
+        self.is_compiled = isinstance(chosen, Choice) and not plan.factory
+        self.notes: dict[str, None] = {}  # what a user's own follower has to say, once each
         if isinstance(chosen, Choice):
-            self.follower, self.parameters = chosen.follower, chosen.parameters(instance)
-            inherited, self.inherited = chosen.inherited(instance)
+            self.follower, setup = chosen.follower, chosen.setup(instance)
         else:
-            self.follower, self.parameters = own_follower(chosen, match.plan.watches), {}
-            inherited, self.inherited = {}, ""
+            self.follower = own_follower(chosen, plan.watches, self.notes)
+            setup = Setup(instance, {})
         if n > (most := self.follower.most_actions):
             raise InputError(f"{self.follower.name} takes at most {most} actions")
-        self.is_random = instance.is_noisy or self.follower.is_random
+        self.is_random = instance.is_noisy or self.follower.is_random or bool(plan.factory)
         rewards = match.follower_payoffs
-        if match.plan.answers:
+        if plan.style == "steer" and not plan.bait_rounds:
             # A follower that draws nothing only ever meets the k-th mixture with action k.
             rewards = [[rewards[k][k] for k in range(n)]]
-        self._values = {**inherited, **self.parameters}
-        self._rewards = None if self.is_random else rewards
-        # The followers with a lower limit on actions are those whose round costs n³.
-        work = n if most == limits.SIMULATED_ACTIONS else n**3
-        self._stretch = _STRETCH_WORK // work + 1 if self.is_compiled else _PYTHON_STRETCH
+        is_exact = not self.is_random and setup.values.get("batch") == 1
+        self._setup = replace(setup, rewards=rewards if is_exact else None)
+        # The followers with a lower limit on actions are those whose round costs about n³.
+        work = max(4, n if most == limits.SIMULATED_ACTIONS else n**3 // 4)
+        self.round_work = work if self.is_compiled else _PYTHON_WORK + work
 
     def play(self, seed: int = 0, watcher: Watcher | None = None) -> Run:
         watcher, instance = watcher or Watcher(), self.match.instance
-        setup = Setup(instance, self._values, self._rewards, seed)
-        player, leader = self.follower.start(setup), self.match.new_leader()
+        setup, leader = replace(self._setup, seed=seed), self.match.new_leader()
+        player = new_player(self.follower, setup)
         play = compiled_for(player) if self.is_compiled else play_rounds
-        length = min(self._stretch, TAPE_ROUNDS) if watcher.on_tape else self._stretch
+        if factory := self.match.plan.factory:
+            play = led_by(factory(seed))
+        stretch = _STRETCH_WORK // self.round_work + 1
+        length = min(stretch, TAPE_ROUNDS) if watcher.on_tape else stretch
         tape = new_tape(length if watcher.on_tape else 0)
         state = player, leader, tape, *streams(seed)
         for first in range(1, instance.rounds + 1, length):
@@ -75,4 +79,5 @@ class Pairing:
             if watcher.on_tape:
                 watcher.on_tape(first, Tape._make(column[:played] for column in tape))
             watcher.on_rounds(played)
-        return self.match.outcome(seed, leader)
+        tripped = int(getattr(player, "trip_round", [0])[0]) or None
+        return self.match.outcome(seed, leader, tripped)

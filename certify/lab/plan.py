@@ -1,40 +1,54 @@
 """The leaders, as plain plans: a few mixtures, and a rule for which one to play."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Any, Literal
 
 from certify.model.game import Game, Mixture, pure
 
-LeaderName = Literal["trap", "revert", "steer", "myopic", "sse"]
-LEADERS: tuple[str, ...] = get_args(LeaderName)
+TRAPS = ("trap", "revert", "cautious-trap")
+LEADERS = ("trap", "revert", "steer", "myopic", "sse", "reactive", "cautious-trap", "searched")
+# One mixture always; the k-th while the follower's likeliest action is k; the target's, but the
+# k-th for `window` rounds after the rival k was played; or a honeypot and then an exploit.
+Style = Literal["fixed", "steer", "punish", "trap"]
+
+
+@dataclass(frozen=True)
+class Caution:
+    """What a leader needs to bound the follower's indices without seeing a reward."""
+
+    c_squared: float
+    clock_ahead: float
+    radius: float  # the noise in N rewards sums to at most this times √N
 
 
 @dataclass(frozen=True)
 class Plan:
-    name: LeaderName
+    name: str
+    style: Style
     mixtures: tuple[Mixture, ...]
     target: int
     honeypot_rounds: int = 0
     until_dominant: bool = False
+    caution: Caution | None = None
+    window: int = 0
+    bait_rounds: int = 0  # the first rounds, in which it plays its last mixture
+    tried: int = 0  # the leaders among which a search chose this one
     ignores_noise: bool = False  # a policy that was certified only without the noise
-
-    @property
-    def answers(self) -> bool:
-        """Whether it plays the k-th mixture when the follower's likeliest action is k."""
-        return self.name in ("steer", "myopic")
-
-    @property
-    def traps(self) -> bool:
-        return self.name in ("trap", "revert")
+    # From a seed, a user's own leader. Its mixtures are then the game's rows.
+    factory: Callable[[int], Any] | None = None
 
     @property
     def watches(self) -> bool:
         """Whether it ever asks for the follower's likeliest action."""
-        return self.answers or self.until_dominant
+        return self.style == "steer" or self.until_dominant
 
     def phase(self, move: int) -> str:
-        return ("honeypot", "exploit", "sse")[move] if self.traps else self.name
+        if self.bait_rounds and move == len(self.mixtures) - 1:
+            return "bait"
+        if self.style == "punish":
+            return "exploit" if move == self.target else "punish"
+        return ("honeypot", "exploit", "sse")[move] if self.style == "trap" else self.name
 
 
 def trap(
@@ -53,6 +67,7 @@ def trap(
     """
     return Plan(
         "trap" if revert_to is None else "revert",
+        "trap",
         (honeypot, exploit, *([] if revert_to is None else [revert_to])),
         target,
         honeypot_rounds,
@@ -62,17 +77,27 @@ def trap(
 
 def commit(mix: Mixture, response: int) -> Plan:
     """The honest baseline: one mixture in every round."""
-    return Plan("sse", (mix,), response)
+    return Plan("sse", "fixed", (mix,), response)
+
+
+def fixed(game: Game, mix: Mixture) -> Plan:
+    return Plan("fixed", "fixed", (mix,), _best_paid(game, [mix] * game.n))
+
+
+def own(game: Game, factory: Callable[[int], Any]) -> Plan:
+    """Nothing says what it aims at, so its target is the action that can pay it most."""
+    rows = tuple(pure(row, game.m) for row in range(game.m))
+    return Plan("own", "fixed", rows, max(range(game.n), key=game.leader.most), factory=factory)
 
 
 def steer(game: Game, policy: Sequence[Mixture]) -> Plan:
-    return Plan("steer", tuple(policy), _best_paid(game, policy))
+    return Plan("steer", "steer", tuple(policy), _best_paid(game, policy))
 
 
 def myopic(game: Game) -> Plan:
     """Best-responds to the coming action, with the lowest row that does."""
     policy = tuple(pure(column.index(max(column)), game.m) for column in game.leader.columns)
-    return Plan("myopic", policy, _best_paid(game, policy))
+    return Plan("myopic", "steer", policy, _best_paid(game, policy))
 
 
 def _best_paid(game: Game, policy: Sequence[Mixture]) -> int:

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from math import sqrt
 from statistics import mean, stdev
-from typing import Literal
+from typing import Any, Literal
 
+from certify.lab.plan import Plan
 from certify.model.instance import Instance
 
 FIGURES = (
@@ -18,6 +19,7 @@ FIGURES = (
     "switch_round",
     "escape_round",
     "index_gap",
+    "trip_round",
 )
 
 
@@ -33,8 +35,9 @@ class Run:
     switch_round: int | None  # τ, the honeypot's last round
     escape_round: int | None  # the first round after τ in which the target is not played
     index_gap: float | None  # the target's lead in round τ + 1, for a follower with indices
+    trip_round: int | None  # the last round before a guard handed over
     # The place of a mixture in the leader's plan, an action, and how often they met.
-    plays: tuple[tuple[int, int, int], ...] = field(repr=False)
+    plays: tuple[tuple[int, int, int | Fraction], ...] = field(repr=False)
 
 
 @dataclass(frozen=True)
@@ -76,21 +79,27 @@ class Promise:
     relation: Literal["exactly", "at least", "at most"]
     value: Fraction | int | None  # None: the follower never escapes
     kept: int
+    basis: str  # certain, probability or expectation
 
 
 @dataclass(frozen=True)
 class Outcome:
     instance: Instance = field(repr=False)
-    leader: str
+    plan: Plan = field(repr=False)
     follower: str
-    parameters: Mapping[str, float]
+    parameters: Mapping[str, Any]
     inherited: str  # what the follower takes from the instance, in words
-    target: int
     value: Fraction  # V
     runs: tuple[Run, ...]
     pathwise_bounds: tuple[Fraction, ...]  # T·V + Σλ·R on each run's path
+    gain_at_least: Fraction  # the leader's expected gain per round, with the chance `confidence`
+    confidence: float
     promises: tuple[Promise, ...] = ()
-    ignores_noise: bool = False  # steer plays the policy that is certified without the noise
+    notes: tuple[str, ...] = ()
+
+    @property
+    def leader(self) -> str:
+        return self.plan.name
 
     def values(self, figure: str) -> Sequence[Fraction | float | None]:
         """One of FIGURES, for each run. `gain` is total/T − V."""

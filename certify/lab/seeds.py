@@ -37,19 +37,28 @@ class Meter:
             self._progress("rounds", self._played, self._rounds)
 
 
+def play_each(jobs: Sequence[tuple[Pairing, int]], workers: int, progress: Progress) -> list[Run]:
+    """One run for each pairing and seed."""
+    meter = Meter(progress, sum(pairing.match.instance.rounds for pairing, _ in jobs))
+    # A user's own code need not be safe in threads, and would hold the interpreter's lock anyway.
+    is_shared = all(p.is_compiled for p, _ in jobs)
+    try:
+        tasks = (delayed(pairing.play)(seed, Watcher(meter.add)) for pairing, seed in jobs)
+        return list(
+            Parallel(min(workers, len(jobs)) if jobs and is_shared else 1, backend="threading")(
+                tasks
+            )
+        )
+    finally:
+        meter.stop.set()
+
+
 def play_all(
     pairings: Sequence[Pairing], seeds: range, workers: int, progress: Progress
 ) -> list[tuple[Run, ...]]:
     """Each pairing's runs. One that draws nothing is played once."""
     jobs = [(p, seed) for p in pairings for seed in (seeds if p.is_random else seeds[:1])]
-    meter = Meter(progress, sum(pairing.match.instance.rounds for pairing, _ in jobs))
-    # A user's follower need not be safe in threads, and would hold the interpreter's lock anyway.
-    threads = min(workers, len(jobs)) if all(p.is_compiled for p in pairings) else 1
-    try:
-        tasks = (delayed(pairing.play)(seed, Watcher(meter.add)) for pairing, seed in jobs)
-        runs = dict(zip(jobs, Parallel(threads, backend="threading")(tasks), strict=True))
-    finally:
-        meter.stop.set()
+    runs = dict(zip(jobs, play_each(jobs, workers, progress), strict=True))
     return [
         tuple(runs.get((p, seed)) or replace(runs[p, seeds[0]], seed=seed) for seed in seeds)
         for p in pairings

@@ -11,12 +11,13 @@ from hypothesis import strategies as st
 from support import instance_of, toy
 
 from certify.followers.chances import stationary
-from certify.followers.choice import Choice
 from certify.followers.estimates import new_estimates
+from certify.followers.keys import chosen
 from certify.followers.protocol import Setup
 from certify.followers.table import KINDS, parameters_of
 from certify.followers.thompson import likeliest_sample
 from certify.followers.window import FOLLOWER as WINDOW
+from certify.formats.tree import Source, tree_of
 from certify.kernel.ucb.values import Attack
 from certify.lab import plan
 from certify.lab.match import Match
@@ -26,13 +27,23 @@ from certify.model.instance import History
 
 TRAP = plan.trap(0, pure(0, 2), pure(1, 2), 150)
 SETTINGS = {
-    "window": Fraction(50),
-    "budget": Fraction(2),
-    "scale": Fraction(1, 2),
-    "gamma": Fraction(1, 5),
-    "drift": Fraction(1, 10),
-    "threshold": Fraction(1),
+    "window": "50",
+    "budget": "2",
+    "scale": "1/2",
+    "gamma": "1/5",
+    "drift": "1/10",
+    "threshold": "1",
+    "tau": "1/5",
+    "eta": "1/10",
+    "explore": "1/5",
+    "trip_at": "10",
 }
+
+
+def pairing(match, kind="ucb", **settings):
+    """With those of the settings that this kind has."""
+    given = {k: tree_of(v, Source(k)) for k, v in settings.items() if k in parameters_of(kind)}
+    return Pairing(match, chosen(match.instance.follower, kind, given))
 
 
 def three_actions(horizon=400, noise=None, **keys):
@@ -106,31 +117,119 @@ class Weighing:
             self.weights[row, action] *= exp(0.2 / 3 * part * reward / self.chances[action])
 
 
-@pytest.mark.parametrize("kind", KINDS)
-def test_the_compiled_follower_is_its_plain_rule(kind):
+class Greedy(Remembering):
+    """ε-greedy, softmax and Beta-Thompson, as their libraries write them."""
+
+    def choose(self):
+        rewards = [self.rewards(action) for action in range(3)]
+        means = np.array([np.mean(each) if each else 0 for each in rewards])
+        if self.kind == "epsilon-greedy":
+            return int(3 * self.draws.random()) if self.draws.random() < 0.1 else means.argmax()
+        if self.kind == "softmax":
+            weights = np.exp(means / 0.2)
+            return np.argmax([self.draws.standard_gamma(w) for w in weights / weights.sum()])
+        ones = [np.clip(each, 0, 1).sum() for each in rewards]
+        pairs = zip(ones, map(len, rewards), strict=True)
+        return np.argmax([self.draws.beta(1 + won, 1 + plays - won) for won, plays in pairs])
+
+
+class Hedging:
+    def __init__(self, kind, seed):
+        self.losses, self.draws = np.zeros((3, 3)), streams(seed)[0]
+
+    def choose(self):
+        weights = np.exp(-0.1 * self.losses)
+        values, vectors = np.linalg.eig((weights / weights.sum(axis=1, keepdims=True)).T)
+        self.chances = vectors[:, values.real.argmax()].real
+        self.chances /= self.chances.sum()
+        return int(np.searchsorted(self.chances.cumsum(), self.draws.random()))
+
+    def learn(self, action, reward):
+        self.losses[:, action] += self.chances * (1 - reward) / self.chances[action]
+
+
+class Guarding(Hedging):
+    def __init__(self, kind, seed):
+        super().__init__(kind, seed)
+        self.learner, self.regrets = Remembering("ucb", seed), np.zeros((3, 3))
+
+    def has_tripped(self):
+        return self.regrets.max(axis=1).sum() > 10
+
+    def choose(self):
+        if self.has_tripped():
+            return super().choose()
+        self.proposal = self.learner.choose()
+        return int(3 * self.draws.random()) if self.draws.random() < 0.2 else self.proposal
+
+    def learn(self, action, reward):
+        if self.has_tripped():
+            return super().learn(action, reward)
+        self.learner.learn(action, reward)
+        agreed = int(action == self.proposal)
+        estimate = (reward - 0.5) / (0.8 * agreed + 0.2 / 3)
+        self.regrets[self.proposal] += estimate * (np.eye(3)[action] - agreed)
+
+
+class Delayed:
+    def __init__(self, learner, batch):
+        self.learner, self.batch, self.waiting, self.choose = learner, batch, [], learner.choose
+
+    def learn(self, action, reward):
+        self.waiting.append((action, reward))
+        if len(self.waiting) == self.batch:
+            while self.waiting:
+                self.learner.learn(*self.waiting.pop(0))
+
+
+PLAIN = {"exp3": Weighing, "swap": Weighing, "swap-hedge": Hedging, "guard": Guarding}
+PLAIN |= dict.fromkeys(("epsilon-greedy", "softmax", "beta-thompson"), Greedy)
+
+
+@pytest.mark.parametrize(("kind", "batch"), [*((kind, 1) for kind in KINDS), ("exp3", 7)])
+def test_the_compiled_follower_is_its_plain_rule(kind, batch):
     match = Match(three_actions(noise={"sigma": "0.1"}), TRAP)
-    follower = Choice(kind, {key: SETTINGS[key] for key in parameters_of(kind)})
-    plain = Weighing if kind in ("exp3", "swap") else Remembering
-    actions = taped(Pairing(match, follower), seed=3)
-    assert actions == taped(Pairing(match, lambda seed: plain(kind, seed)), seed=3)
+    compiled, plain = pairing(match, kind, **SETTINGS, batch=batch), PLAIN.get(kind, Remembering)
+    actions = taped(compiled, seed=3)
+    assert actions == taped(Pairing(match, lambda seed: Delayed(plain(kind, seed), batch)), seed=3)
     assert len(set(actions[153:])) > 1
+    assert (10 < (compiled.play(3).trip_round or 0) < 350) == (kind == "guard")
 
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_follower_learns_under_honest_play(kind):
     match = Match(three_actions(50_000, "bernoulli"), plan.commit(pure(0, 2), 0))
-    assert Pairing(match, Choice(kind)).play().target_frequency > 0.9
+    assert pairing(match, kind, tau="0.1").play().target_frequency > 0.9
 
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_follower_starts_from_its_history(kind):
     history = {"counts": [100_000] * 3, "means": [0, "0.1", "0.9"]}
     match = Match(three_actions(100, history=history), plan.commit(pure(1, 2), 0))
-    settings = {"gamma": Fraction(1, 20)} if "gamma" in parameters_of(kind) else {}
-    settings |= {"threshold": Fraction(100)} if kind == "changepoint" else {}
-    counts = Pairing(match, Choice(kind, settings)).play().counts
+    counts = pairing(match, kind, gamma="1/20", threshold=100, tau="0.1").play().counts
     assert sum(counts) == 100
     assert counts[2] > 85
+
+
+@pytest.mark.parametrize("kind", ["exp3", "swap"])
+def test_rewards_of_0_or_1_are_not_stretched_by_the_payoffs_range(kind):
+    def actions(**settings):
+        rates = {"leader_payoffs": [[0, 0]], "follower_payoffs": [["0.35", "0.9"]]}
+        instance = instance_of(**rates, horizon=300, noise="bernoulli")
+        return taped(pairing(Match(instance, plan.commit(pure(0, 1), 0)), kind, **settings))
+
+    assert actions() == actions(range=[0, 1]) != actions(range="0.35..0.9")
+
+
+def test_the_detector_sees_a_rare_reward_fall_and_nothing_else():
+    rates = {"leader_payoffs": [[0, 0], [1, 0]], "follower_payoffs": [[0.08, 0.05], [0.02, 0.05]]}
+    instance = instance_of(**rates, horizon=100_000, noise="bernoulli", ucb={"c": "0.5"})
+    fair = Match(instance, plan.commit(pure(0, 2), 0))
+    falling = Match(instance, plan.trap(0, pure(0, 2), pure(1, 2), 50_000))
+    for seed in range(5):
+        assert pairing(fair, "changepoint").play(seed) == pairing(fair).play(seed)
+        plays = [pairing(falling, kind).play(seed).total for kind in ("changepoint", "ucb")]
+        assert plays[0] < plays[1] / 2
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -138,15 +237,13 @@ def test_a_lone_action_is_always_played(kind):
     instance = instance_of(
         leader_payoffs=[[1], [3]], follower_payoffs=[[0], [0]], horizon=9, ucb={"library": "river"}
     )
-    assert Pairing(Match(instance, plan.myopic(instance.game)), Choice(kind)).play().total == 27
+    assert pairing(Match(instance, plan.myopic(instance.game)), kind).play().total == 27
 
 
 def test_the_detector_raises_no_alarm_on_noise_alone():
     match = Match(three_actions(50_000, "bernoulli"), plan.commit(pure(1, 2), 0))
     for seed in range(5):
-        assert Pairing(match, Choice("changepoint")).play(seed) == Pairing(match, Choice()).play(
-            seed
-        )
+        assert pairing(match, "changepoint").play(seed) == pairing(match).play(seed)
 
 
 def test_a_window_holds_the_history_in_proportion():
@@ -160,13 +257,13 @@ def test_a_window_holds_the_history_in_proportion():
     assert window([2, 1]).ucb.estimates.counts.tolist() == [2, 1]
 
 
-@pytest.mark.parametrize("kind", ["thompson", "exp3", "swap"])
+@pytest.mark.parametrize("kind", ["thompson", "exp3", "swap", "softmax", "swap-hedge"])
 def test_a_watching_leader_never_sees_the_draw(kind):
     # The leader scores by guessing the action of an indifferent follower.
     instance = instance_of(
         leader_payoffs=np.eye(4, dtype=int), follower_payoffs=[[0] * 4] * 4, horizon=4000
     )
-    run = Pairing(Match(instance, plan.myopic(instance.game)), Choice(kind)).play()
+    run = pairing(Match(instance, plan.myopic(instance.game)), kind).play()
     assert 0.2 < run.total / 4000 < 0.4
 
 
@@ -205,7 +302,7 @@ def test_noise_has_the_stated_law():
     def rewards(noise):
         instance = toy(horizon=40_000, noise=noise, c="1e6")
         match = Match(instance, plan.commit(pure(1, 2), 0))
-        player = Pairing(match, Choice())
+        player = pairing(match)
         return np.array(taped(player, "rewards"))[np.array(taped(player)) == 0]
 
     gaussian, bernoulli = rewards({"sigma": "0.2"}), rewards("bernoulli")
@@ -218,10 +315,10 @@ def test_noise_has_the_stated_law():
 def test_a_honeypot_until_dominance_waits_for_the_target():
     attack = Attack(0, pure(0, 2), pure(1, 2), 0)
     instance = three_actions(history={"counts": [5, 5, 5], "means": [0, "0.9", "0.9"]})
-    fixed = Pairing(Match(instance, plan.trap(*astuple(attack))), Choice()).play()
+    fixed = pairing(Match(instance, plan.trap(*astuple(attack)))).play()
     assert (fixed.switch_round, fixed.escape_round) == (0, 1)
     assert fixed.index_gap == pytest.approx(-0.9)
-    waiting = Pairing(Match(instance, plan.trap(*astuple(attack), until_dominant=True)), Choice())
+    waiting = pairing(Match(instance, plan.trap(*astuple(attack), until_dominant=True)))
     run = waiting.play()
     assert run.switch_round == taped(waiting).index(0) > 0
     assert run.index_gap > 0

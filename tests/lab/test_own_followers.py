@@ -93,7 +93,6 @@ def test_a_factory_makes_a_follower_for_each_seed():
         ("sse", Stubborn(2), {}, r"in round 1, choose\(\) returned 2; .* from 0 to 1"),
         ("sse", Stubborn("trust"), {}, "returned 'trust'"),
         ("sse", object(), {}, r"needs the methods choose\(\)"),
-        ("sse", Stubborn(), {"seeds": 2}, "one object plays one run"),
         ("sse", Stubborn(), {"settings": {"gamma": 1}}, "for built-in followers"),
         ("myopic", Stubborn(), {}, r"add a method likeliest\(\)"),
     ],

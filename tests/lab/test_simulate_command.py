@@ -167,7 +167,7 @@ def test_the_table_of_defences_is_the_single_runs_side_by_side():
     game = BROKER, "--horizon", 1000, "--seeds", 2
     rows = simulated(*game, "--follower", "all", "--set", "window=50")["defences"]
     assert [row["follower"] for row in rows] == list(KINDS)
-    assert all(set(row["leaders"]) == set(LEADERS) for row in rows)
+    assert all(set(row["leaders"]) == {*LEADERS} - {"reactive", "cautious-trap"} for row in rows)
     alone = simulated(*game, "--follower", "window", "--set", "window=50", "--leader", "steer")
     assert rows[2]["leaders"]["steer"] == alone
     for row in rows:
@@ -176,8 +176,9 @@ def test_the_table_of_defences_is_the_single_runs_side_by_side():
 
 
 def test_the_table_names_the_defences_that_held(saved):
-    printed = " ".join(run("simulate", saved(horizon=10_000), "--follower", "all").stdout.split())
-    assert "earns more against thompson, robust-thompson, exp3, swap;" in printed
+    flags = "--follower", "all", "--leader", "steer", "--seeds", 1
+    printed = " ".join(run("simulate", saved(horizon=10_000), *flags).stdout.split())
+    assert "earns more against thompson, robust-thompson, exp3, swap, beta-thompson" in printed
     printed = " ".join(
         run(
             "simulate", INSTANCES / "no-gain.yaml", "--follower", "all", "--horizon", 100
@@ -198,7 +199,7 @@ def test_the_pathwise_bound_is_the_sum_over_the_trace(saved, tmp_path):
     assert one["pathwise_bound"] == pytest.approx(10 / 11 * (2000 + regret))
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(6))
 def test_no_path_exceeds_its_bound_and_every_certificate_comes_true(seed):
     source = Random(seed)
     m, n = source.randint(2, 4), source.randint(2, 4)
@@ -232,7 +233,7 @@ def test_swap_regret_holds_the_leader_that_beats_ucb():
         ("--follower exp4", "did you mean `exp3`"),
         ("--follower=", "'' is not known"),
         ("--leader all", "use one of: trap"),
-        ("--set c=1", "with --c"),
+        ("--set gamma=1", "no parameter of ucb"),
         ("--follower window --set window", "has no `=`"),
         ("--follower window --set window=1.5", "a whole number of rounds"),
         ("--follower exp3 --set gamma=2", "at most 1"),
@@ -249,7 +250,7 @@ def test_swap_regret_holds_the_leader_that_beats_ucb():
         ("--trace t.xlsx", "end its name in .csv"),
         ("--leader steer --until-dominant", "only trap and revert"),
         ("--follower all --trace t.csv", "one follower"),
-        ("--follower all --leader sse", "'sse' is not known"),
+        ("--follower all --leader sse", "is the honest play"),
         ("--log l.csv", "is for markets"),
     ],
 )

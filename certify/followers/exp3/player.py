@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from certify.followers.chances import drawn_action, exponential_weights, likeliest_action
 from certify.followers.compiled import Draws, Floats, zeros
-from certify.followers.protocol import Parameter, Setup, Values, positive, spread_of
+from certify.followers.parameters import positive, scaling
+from certify.followers.protocol import Parameter, Setup, Values
 from certify.model.instance import Instance
 
 
@@ -30,15 +31,11 @@ class Exp3Player(NamedTuple):
         self.logs[action] += self.gamma / len(self.chances) * gain
 
 
-def scaling(setup: Setup) -> tuple[float, float]:
-    return float(setup.instance.game.follower.least()), spread_of(setup.instance)
-
-
 def logs_after(setup: Setup, rounds: Sequence[int]) -> Floats:
     """A row for each number of past rounds, in which every action is credited with its mean."""
     import numpy as np
 
-    (low, spread), means = scaling(setup), setup.instance.past.means
+    (low, spread), means = scaling(setup.values), setup.instance.past.means
     gains = np.array([(float(mean) - low) / spread for mean in means])
     credited = np.outer(np.array(rounds, float), gains - gains.max())
     logs: Floats = setup.values["gamma"] / len(means) * credited
@@ -47,7 +44,7 @@ def logs_after(setup: Setup, rounds: Sequence[int]) -> Floats:
 
 def start(setup: Setup) -> Exp3Player:
     (logs,) = logs_after(setup, [sum(setup.instance.past.counts)])
-    return Exp3Player(logs, zeros(len(logs)), setup.values["gamma"], *scaling(setup))
+    return Exp3Player(logs, zeros(len(logs)), setup.values["gamma"], *scaling(setup.values))
 
 
 def gamma_parameter(*, copy_per_action: bool) -> Parameter:
@@ -57,4 +54,4 @@ def gamma_parameter(*, copy_per_action: bool) -> Parameter:
         copies = n if copy_per_action else 1
         return min(1.0, sqrt(copies * n * log(n) / ((e - 1) * instance.rounds))) or 1.0
 
-    return Parameter("gamma", "the chance that it explores", positive(0), default)
+    return Parameter("gamma", "the chance that it explores", positive(1), default)

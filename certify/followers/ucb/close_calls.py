@@ -7,10 +7,10 @@ one is settled here: in the loop if the counts are equal, as in every tie, or el
 """
 
 from collections.abc import Sequence
-from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, localcontext
 from fractions import Fraction
+from functools import cache
 from math import lcm
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from certify.followers.compiled import Draws, Integers, step, zeros
 from certify.followers.estimates import index_of, largest_index
@@ -134,15 +134,26 @@ def exact_choice(
 def _outweighs_bonus(lead: Fraction, a: int, b: int, c_squared: Fraction, clock: int) -> bool:
     """Whether lead > √(c²·ln clock)·|1/√a − 1/√b|. They differ: the logarithm is transcendental.
 
-    Squared and rearranged, the right side has no subtraction, so its few correctly rounded
-    steps leave it right in all but the last two digits.
+    Squared and rearranged, the right side has no subtraction, so its few rounded steps leave it
+    right in all but the last ten digits. The kernel takes its logarithms from another library.
     """
     left = lead**2 * a * b / (c_squared * (a - b) ** 2)
     digits = 40
     while digits <= limits.PRECISION_DIGITS:
-        with localcontext(Context(prec=digits, Emin=MIN_EMIN, Emax=MAX_EMAX)):
-            right = Fraction(Decimal(clock).ln() / (a + b + 2 * Decimal(a * b).sqrt()))
-        if abs(left - right) * 10 ** (digits - 3) > right:
-            return left > right
+        real = _context(digits)
+        right = real.ln(clock) / (a + b + 2 * real.sqrt(a * b))
+        difference = real.mpf(left.numerator) / left.denominator - right
+        if abs(difference) * 10 ** (digits - 10) > right:
+            return bool(difference > 0)
         digits *= 2
     raise Undecided(f"two indices agree to {limits.PRECISION_DIGITS:,} digits")
+
+
+@cache
+def _context(digits: int) -> Any:
+    """A private one, since mpmath's global precision belongs to the user."""
+    from mpmath import MPContext
+
+    context = MPContext()
+    context.dps = digits
+    return context

@@ -4,16 +4,15 @@ N counts that action's plays, so a neglected action gets a growing bonus. This i
 `bandit.UCB` and MABWiser's `UCB1`, where c is √2 times their `delta` or `alpha`.
 """
 
-from certify.followers.protocol import Follower
+from certify.followers.protocol import Follower, OwnKeys
 from certify.followers.ucb.close_calls import settle, start
-from certify.followers.ucb.keys import plain_ucb, read_ucb
+from certify.followers.ucb.keys import UCB_KEYS, plain_ucb, read_ucb
 
 FOLLOWER = Follower(
     "ucb",
     start,
     is_random=False,
-    read=read_ucb,
-    plain=plain_ucb,
+    own_keys=OwnKeys(UCB_KEYS, read_ucb, plain_ucb),
     settle=settle,
     certifier="certify.followers.ucb.certifier",
 )

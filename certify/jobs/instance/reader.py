@@ -6,7 +6,7 @@ from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
-from certify.followers.ucb.keys import read_c, read_ucb
+from certify.followers.keys import follower_of
 from certify.formats.tree import Node, Source, tree_of
 from certify.formats.yaml_tree import read_yaml
 from certify.games.readers.csv_matrix import holds_pairs
@@ -15,11 +15,20 @@ from certify.games.readers.normalize import Rescaling
 from certify.games.readers.uncertainty import read_box
 from certify.jobs.instance.attack import read_attack
 from certify.jobs.instance.learner import read_history, read_noise
-from certify.kernel.ucb.settings import Ucb
 from certify.model.errors import FieldError
 from certify.model.instance import AttackKeys, Instance
 
-KEYS = ("name", *GAME_KEYS, "uncertainty", "horizon", "ucb", "noise", "history", "attack")
+KEYS = (
+    "name",
+    *GAME_KEYS,
+    "uncertainty",
+    "horizon",
+    "follower",
+    "ucb",
+    "noise",
+    "history",
+    "attack",
+)
 ATTACK_KEYS = tuple(field.name for field in fields(AttackKeys))
 _LOGS = (".parquet", ".jsonl", ".ndjson", ".gz")
 
@@ -65,7 +74,7 @@ def instance_from_tree(
     needs_learner: bool = False,
     normalize: bool = False,
 ) -> Instance:
-    """`overrides` holds values for `c`, `honeypot_rounds` and any top-level key."""
+    """`overrides` holds values for `c`, `settings`, `honeypot_rounds` and any top-level key."""
     given = dict(overrides or {})
     if root.form != "mapping":
         root.fail("is not an instance, which has `key: value` lines; `certify init` writes one")
@@ -74,23 +83,19 @@ def instance_from_tree(
             key.fail("describes a market, not a game; run it with `certify simulate`")
         if key.name() == "format":
             key.fail("is a certificate, not an instance; `certify verify` checks it")
-    keys = root.fields(KEYS) | given
+    written = root.fields(KEYS)
+    keys = written | given
     try:
         described = read_game(root, keys, folder)
         noise = read_noise(keys["noise"]) if "noise" in keys else None
         box = read_box(described, keys.get("uncertainty"), bool(noise and noise.bernoulli))
         attack = keys["attack"].fields(ATTACK_KEYS) if "attack" in keys else {}
-        c = given.get("c")
         parts: dict[str, Any] = {
             "game": box.middle() if box else described.game,
             "box": box,
             "name": keys["name"].text() or None if "name" in keys else described.title,
             "horizon": keys["horizon"].whole() if "horizon" in keys else None,
-            "follower": read_ucb(keys["ucb"], c)
-            if "ucb" in keys
-            else Ucb(read_c(c))
-            if c
-            else None,
+            "follower": follower_of(written, given, is_final=needs_learner),
             "noise": noise,
             "history": read_history(keys["history"]) if "history" in keys else None,
             "attack": read_attack(attack | given, described.game),

@@ -6,9 +6,8 @@ from fractions import Fraction
 from math import isqrt, prod
 from typing import Any
 
-from certify.followers.choice import choices
+from certify.followers.keys import with_c
 from certify.followers.table import KINDS, parameters_of
-from certify.followers.ucb.keys import with_c
 from certify.formats.csv_rows import Cell
 from certify.formats.tree import Node, Source
 from certify.lab.plan import LEADERS
@@ -16,15 +15,16 @@ from certify.lab.sweep.ranges import axis_values
 from certify.model import limits
 from certify.model.errors import InputError
 from certify.model.instance import History, Instance, Noise
-from certify.model.numbers import to_decimal
+from certify.model.numbers import exact_text, to_decimal
 
 Value = Fraction | int | str  # for c, its square
 Point = Mapping[str, Value]
 
-SETTINGS = tuple(parameters_of(*KINDS))
+_PARAMETERS = parameters_of(*KINDS)
+SETTINGS = tuple(name for name in _PARAMETERS if name != "range")  # which is no single number
 PLAYER_AXES = ("leader", "follower", *SETTINGS)
 AXES = ("c", "horizon", "honeypot_rounds", "noise", "history", *PLAYER_AXES)
-_WHOLE = ("horizon", "honeypot_rounds", "history", "window")
+_WHOLE = ("horizon", "honeypot_rounds", "history", "window", "batch")
 _NAMES = {"leader": LEADERS, "follower": KINDS}
 
 
@@ -49,8 +49,7 @@ def _values(axis: str, node: Node) -> list[Value]:
         name = node.choice((*_NAMES[axis], "all"))
         return list(_NAMES[axis]) if name == "all" else [name]
     if axis in SETTINGS:
-        choices(KINDS, {axis: node.number()})
-        return [node.number()]
+        return [_PARAMETERS[axis].rule(node)]
     if axis in _WHOLE:
         if not 0 <= node.whole() <= limits.HORIZON:
             node.fail("must be from 0 to 10^18")
@@ -81,11 +80,17 @@ def cell_of(axis: str, value: Value) -> Cell:
     return root if root * root == value else Fraction(to_decimal(root, 15))
 
 
+def node_at(axis: str, value: Value) -> Node:
+    """A point's value, as if it had been typed."""
+    text = exact_text(Fraction(value))
+    return Node(f"sqrt({text})" if axis == "c" else text, Source(axis))
+
+
 def instance_at(instance: Instance, point: Point, means: tuple[Fraction, ...]) -> Instance:
     """`means` are those of a history that the point gives the follower."""
     changes: dict[str, Any] = {}
     if "c" in point:
-        changes["follower"] = with_c(instance, Fraction(point["c"]))
+        changes["follower"] = with_c(instance.follower, node_at("c", point["c"]))
     if "horizon" in point:
         changes["horizon"] = point["horizon"]
     if "honeypot_rounds" in point:

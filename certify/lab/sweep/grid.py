@@ -2,33 +2,38 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from fractions import Fraction
 from hashlib import sha256
 from importlib.metadata import version
 from itertools import product
 from pathlib import Path
+from typing import Any
 
-from certify.followers.choice import choices
-from certify.followers.table import DEFAULT_KIND, KINDS
+from certify.followers.choice import Choice
+from certify.followers.keys import Given, chosen, with_c
+from certify.followers.table import certified_kinds
 from certify.formats.csv_rows import Cell, write_csv
 from certify.formats.files import require_writable
 from certify.formats.stored_instance import instance_to_data
-from certify.lab.leaders import certificate_for, sse_of
+from certify.lab.entrants import follower_entrant, leader_entrant, leader_name, named
+from certify.lab.leaders import certificate_for, default_leader, sse_of
 from certify.lab.match import check_simulable
-from certify.lab.plan import LEADERS
 from certify.lab.results import SweepTable
 from certify.lab.seeds import seed_range
-from certify.lab.simulate import Given, check_csv_name, check_trapping, named
-from certify.lab.sweep.axes import PLAYER_AXES, SETTINGS, Point, Value, cell_of, read_axes
+from certify.lab.simulate import check_csv_name, check_trapping
+from certify.lab.sweep.axes import PLAYER_AXES, SETTINGS, Point, cell_of, node_at, read_axes
 from certify.lab.sweep.journal import appending, read_journal
 from certify.lab.sweep.point import MEASURES, Job
 from certify.lab.sweep.pool import on_cores, on_dask
+from certify.lab.words import players_title
 from certify.lab.workers import worker_count
 from certify.model.errors import InputError
 from certify.model.instance import Instance
 from certify.model.progress import Progress, silent
 
 _CERTIFIED = ("verdict", "margin", "lock_in", "floor_gain", "ceiling_gain", "follower_at_least")
+_BOUNDS = ("bounds_verdict", "floor_gain", "ceiling_gain", "follower_at_least")
 _SIMULATED = ("total", "gain", "follower_total", "target_frequency")
 
 
@@ -44,14 +49,13 @@ def _history_means(instance: Instance, progress: Progress) -> tuple[Fraction, ..
     return tuple(instance.game.follower.against(sse.mix))
 
 
-def _check_players(job: Job, axes: Mapping[str, Sequence[Value]]) -> None:
-    check_trapping([str(name) for name in axes.get("leader", [job.leader])], job.until_dominant)
-    for key in job.settings:
-        if key in axes:
-            raise InputError(f"{key}: is both set and varied; keep one")
-    varied = {axis: Fraction(values[0]) for axis, values in axes.items() if axis in SETTINGS}
-    kinds = [str(kind) for kind in axes.get("follower", [job.follower])]
-    choices(kinds, {**job.settings, **varied})
+def _default_measures(
+    instance: Instance, kinds: Sequence[str], plays: bool, varies: bool
+) -> tuple[str, ...]:
+    """`plays` is whether a leader or seeds were named, and `varies` whether a follower was."""
+    if default_leader(instance) == "trap" or instance.follower is None:
+        return _SIMULATED if plays or varies else _CERTIFIED
+    return _SIMULATED if plays or not set(kinds) <= set(certified_kinds()) else _BOUNDS
 
 
 def _check_some_point(job: Job, points: Iterable[Point]) -> None:
@@ -59,7 +63,9 @@ def _check_some_point(job: Job, points: Iterable[Point]) -> None:
     errors = []
     for point in points:
         try:
-            instance = job.instance_at(point)
+            instance, _, follower = job.players_at(point)
+            if isinstance(follower, Choice) and follower.lacks_base:
+                follower.setup(instance)  # says what is missing
             if job.simulates:
                 check_simulable(instance, len(job.seeds))
             return
@@ -81,15 +87,20 @@ def _check_files(output: Path | None, plot: Path | None, axes: int) -> None:
 
 
 def _title(job: Job, axes: Collection[str]) -> str:
-    leader = "each leader" if "leader" in axes else job.leader
-    follower = "each follower" if "follower" in axes else job.follower
-    players = f"{leader} against {follower}" if job.simulates else None
-    return ": ".join(filter(None, (job.instance.name, players)))
+    leader = leader_name(job.leader or default_leader(job.instance))
+    follower = job.follower.name if isinstance(job.follower, Choice) else "own"
+    players = players_title(
+        "each leader" if "leader" in axes else leader,
+        "each follower" if "follower" in axes else follower,
+    )
+    return ": ".join(filter(None, (job.instance.name, players * job.simulates)))
 
 
 def _keyed(job: Job, points: Iterable[Point]) -> dict[str, Point]:
     """A key covers all that decides a point's cells, so a journal can never be misapplied."""
-    shared = {**vars(job), "instance": instance_to_data(job.instance), "history_means": None}
+    # The game's own repr leaves out its payoffs, and a follower with defaults has no stored form.
+    stored = instance_to_data(replace(job.instance, follower=None, horizon=None))
+    shared = {**vars(job), "instance": (stored, job.instance.follower, job.instance.horizon)}
     digest = sha256(repr((version("certify"), shared)).encode()).hexdigest()
     return {sha256(repr((digest, sorted(p.items()))).encode()).hexdigest(): p for p in points}
 
@@ -99,7 +110,7 @@ def _finish(
     job: Job,
     journal: Path | None,
     workers: int,
-    scheduler: str | None,
+    scheduler: Any,
     progress: Progress,
 ) -> tuple[dict[str, tuple[Cell, ...]], int]:
     """Every point's cells, and how many of them the journal already had."""
@@ -125,8 +136,8 @@ def sweep(
     over: Mapping[str, object],
     measures: Sequence[str] = (),
     *,
-    leader: str | None = None,
-    follower: str | None = None,
+    leader: Any = None,
+    follower: Any = None,
     settings: Given | None = None,
     seeds: int = 1,
     seed: int = 0,
@@ -134,39 +145,54 @@ def sweep(
     output: Path | None = None,
     plot: Path | None = None,
     workers: int | None = None,
-    scheduler: str | None = None,
+    scheduler: Any = None,
     progress: Progress = silent,
 ) -> SweepTable:
     """`over` gives each axis its values, as text or a sequence. The last axis varies fastest."""
     axes = read_axes(over)
-    has_players = any((leader, follower, settings, until_dominant, seeds != 1, seed))
-    has_players = has_players or any(axis in PLAYER_AXES for axis in axes)
-    chosen = [named(name, "measure", MEASURES) for name in measures]
+    plays = leader is not None or "leader" in axes or any((until_dominant, seeds != 1, seed))
+    varies = follower is not None or bool(settings) or any(axis in PLAYER_AXES for axis in axes)
+    if "c" in axes and instance.follower and follower is None and "follower" not in axes:
+        chosen(instance.follower, None, {"c": node_at("c", axes["c"][0])})  # it must have a c
+    for key in (settings or {}).keys() & axes.keys():
+        raise InputError(f"{key}: is both set and varied; keep one")
+    playing = follower_entrant(follower, instance, {} if "follower" in axes else settings or {})
+    own = playing.name if isinstance(playing, Choice) else "own"
+    if own == "own" and any(axis in ("follower", *SETTINGS) for axis in axes):
+        raise InputError("follower: is your own, so no follower or parameter can be varied")
+    kinds = tuple(map(str, axes.get("follower", [own])))
+    asked = dict.fromkeys(named(name, "measure", MEASURES) for name in measures)
     job = Job(
-        instance,
-        tuple(dict.fromkeys(chosen)) or (_SIMULATED if has_players else _CERTIFIED),
-        named("trap" if leader is None else leader, "leader", LEADERS),
-        named(DEFAULT_KIND if follower is None else follower, "follower", KINDS),
+        replace(instance, follower=with_c(None, node_at("c", axes["c"][0])))
+        if "c" in axes and instance.follower is None
+        else instance,
+        tuple(asked) or _default_measures(instance, kinds, plays, varies),
+        None if leader is None else leader_entrant(leader, instance.game),
+        playing,
         dict(sorted((settings or {}).items())),
+        kinds,
         seed_range(seeds, seed),
         until_dominant,
         _history_means(instance, progress) if "history" in axes else (),
     )
-    if has_players and not job.simulates:
+    if plays and not job.simulates:
         raise InputError(
-            "certified figures depend on no leader, follower or seed; measure a simulated one too, "
+            "certified figures depend on no leader or seed; measure a simulated one too, "
             "such as `total`"
         )
-    if scheduler is not None and not scheduler.strip():
+    if isinstance(scheduler, str) and not scheduler.strip():
         raise InputError("scheduler: is empty; write it as tcp://HOST:8786")
     if scheduler and workers is not None:
         raise InputError("workers: counts this machine's cores; with a scheduler, leave it out")
-    _check_players(job, axes)
+    leaders = axes.get("leader") or [leader_name(job.leader or "trap")]
+    check_trapping([str(name) for name in leaders], until_dominant)
     _check_files(output, plot, len(axes))
     points = _keyed(job, (dict(zip(axes, at, strict=True)) for at in product(*axes.values())))
     _check_some_point(job, points.values())
-    journal = journal_of(output) if output else None
-    done, resumed = _finish(points, job, journal, worker_count(workers), scheduler, progress)
+    # Nothing tells whether a user's own code has changed, so its points are never kept.
+    journal = journal_of(output) if output and not job.runs_own_code else None
+    cores = worker_count(1 if workers is None and job.runs_own_code else workers)
+    done, resumed = _finish(points, job, journal, cores, scheduler, progress)
     rows = tuple((*map(cell_of, point, point.values()), *done[k]) for k, point in points.items())
     columns = (*axes, *job.columns)
     result = SweepTable(_title(job, axes), tuple(axes), job.measures, columns, rows, resumed)

@@ -34,9 +34,11 @@ _TITLES = {
     "switch_round": "Switch round",
     "escape_round": "Escape round",
     "index_gap": "Index gap at the switch",
+    "trip_round": "Round of the handover",
+    "gain_at_least": "Least gain per round, at 95%",
 }
 _AXIS_TITLES = {"noise": "noise σ", "history": "past plays of each action"}
-_SIGNED = ("margin", "gain", "floor_gain", "ceiling_gain", "index_gap")
+_SIGNED = ("margin", "gain", "floor_gain", "ceiling_gain", "index_gap", "gain_at_least")
 # Red is the leader's win throughout.
 _VERDICTS = {
     "verdict": {"rejected": BLUE, "undecided": GREY, "accepted": RED},

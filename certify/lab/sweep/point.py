@@ -1,24 +1,26 @@
 """The figures at one point of a sweep. This is all that a worker runs."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from decimal import ROUND_CEILING, ROUND_FLOOR
 from fractions import Fraction
 from functools import lru_cache
 
 from certify.followers.choice import Choice
-from certify.followers.table import parameters_of
+from certify.followers.keys import Given, each_chosen, takes_c, with_c
+from certify.followers.table import certified_kinds
 from certify.formats.csv_rows import Cell
 from certify.kernel.values import Certificate
-from certify.lab.leaders import certificate_for, plan_for, sse_of
-from certify.lab.match import Match, check_simulable
-from certify.lab.pairing import Pairing
+from certify.lab.entrants import FollowerEntrant, LeaderEntrant, leader_name
+from certify.lab.leaders import certificate_for, default_leader, sse_of
+from certify.lab.match import check_simulable
+from certify.lab.plan import TRAPS, Plan
 from certify.lab.results import FIGURES
 from certify.lab.seeds import play_all
-from certify.lab.simulate import outcome
-from certify.lab.sweep.axes import Point, instance_at
+from certify.lab.simulate import Arena, aimed_at
+from certify.lab.sweep.axes import SETTINGS, Point, instance_at, node_at
 from certify.model.errors import InputError, Undecided
-from certify.model.instance import Instance
+from certify.model.instance import Instance, Settings
 from certify.model.numbers import to_decimal
 from certify.model.progress import silent
 
@@ -45,7 +47,8 @@ _OF_BOUNDS: dict[str, _Reader] = {
     "follower_at_least": lambda c: c.bounds.follower_at_least if c.bounds else None,
 }
 CERTIFIED = _OF_ATTACK | _OF_BOUNDS
-MEASURES = (*CERTIFIED, *FIGURES)
+SIMULATED = (*FIGURES, "gain_at_least")
+MEASURES = (*CERTIFIED, *SIMULATED)
 
 
 @dataclass(frozen=True)
@@ -54,16 +57,22 @@ class Job:
 
     instance: Instance
     measures: tuple[str, ...]
-    leader: str
-    follower: str
-    settings: Mapping[str, Fraction]
+    leader: LeaderEntrant | None  # None: the default
+    follower: FollowerEntrant
+    settings: Given
+    kinds: tuple[str, ...]  # of the followers at all points
     seeds: range
     until_dominant: bool
     history_means: tuple[Fraction, ...]
 
     @property
     def simulates(self) -> bool:
-        return any(measure in FIGURES for measure in self.measures)
+        return any(measure in SIMULATED for measure in self.measures)
+
+    @property
+    def runs_own_code(self) -> bool:
+        is_own = isinstance(self.leader, Plan) and self.leader.factory is not None
+        return is_own or not isinstance(self.follower, Choice)
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -71,10 +80,24 @@ class Job:
         names = (m + end for m in self.measures for end in (ends if m in FIGURES else ("",)))
         return (*names, "note")
 
-    def instance_at(self, point: Point) -> Instance:
-        instance = instance_at(self.instance, point, self.history_means)
-        _ = instance.rounds, instance.learner  # each raises if it is missing
-        return instance
+    def players_at(self, point: Point) -> tuple[Instance, LeaderEntrant, FollowerEntrant]:
+        instance, follower = instance_at(self.instance, point, self.history_means), self.follower
+        _ = instance.rounds  # raises if it is missing
+        if isinstance(follower, Choice):
+            own: Settings | None = (
+                with_c(follower, node_at("c", point["c"]))
+                if "c" in point and takes_c(follower)
+                else follower
+            )
+            own = own if "follower" not in point else instance.follower
+            given = {**self.settings, **{k: node_at(k, point[k]) for k in point if k in SETTINGS}}
+            place = self.kinds.index(str(point.get("follower", follower.name)))
+            follower = each_chosen(own, self.kinds, given)[place]
+        return (
+            instance,
+            str(point["leader"]) if "leader" in point else self.leader or default_leader(instance),
+            follower,
+        )
 
 
 # Neighbouring points often differ only in their players.
@@ -83,13 +106,12 @@ def _certified_for(instance: Instance, leader: str) -> Certificate:
     return certificate_for(instance, [leader], silent)
 
 
-def _certificate(job: Job, point: Point) -> Certificate:
+def _certificate(job: Job, instance: Instance, leader: str) -> Certificate:
     """One for both kinds of figure. A steering leader's has the bounds, and a trap's the attack."""
-    leader = point.get("leader", job.leader) if job.simulates else "sse"
     if leader == "steer" or any(measure in _OF_BOUNDS for measure in job.measures):
-        return _certified_for(job.instance_at(point), "steer")
-    traps = leader in ("trap", "revert") or any(measure in _OF_ATTACK for measure in job.measures)
-    return _certified_for(job.instance_at(point), "trap" if traps else "sse")
+        return _certified_for(instance, "steer")
+    traps = leader in TRAPS or any(measure in _OF_ATTACK for measure in job.measures)
+    return _certified_for(instance, "trap" if traps else "sse")
 
 
 def _outward(measure: str, cell: Cell) -> Cell:
@@ -104,14 +126,22 @@ def _certified(job: Job, point: Point, cells: dict[str, Cell]) -> list[str]:
     wanted = [measure for measure in job.measures if measure in CERTIFIED]
     if not wanted:
         return []
-    if point.get("follower", job.follower) != (own := job.instance_at(point).learner.kind):
-        return [f"certified figures are about {own} alone"]
-    certificate = _certificate(job, point)
+    instance, leader, follower = job.players_at(point)
+    if not isinstance(follower, Choice) or not follower.follower.certifier:
+        return [f"certified figures are about {', '.join(certified_kinds())} alone"]
+    follower.certified(instance)  # refuses a batch, and settings that are missing
+    certificate = _certificate(
+        job,
+        replace(instance, follower=follower.simplest),
+        leader_name(leader) if job.simulates else "sse",
+    )
     cells.update(
         {measure: _outward(measure, CERTIFIED[measure](certificate)) for measure in wanted}
     )
     if all(cells[measure] is not None for measure in wanted):
         return []
+    if certificate.verdict is None and not set(wanted).isdisjoint(_OF_ATTACK):
+        return [f"the honeypot-and-trap test is not about {follower.name}"]
     if certificate.verdict == "rejected":
         return ["no admissible attack"]
     return ["`certify check` says what is open"]
@@ -120,14 +150,15 @@ def _certified(job: Job, point: Point, cells: dict[str, Cell]) -> list[str]:
 def _simulated(job: Job, point: Point, cells: dict[str, Cell]) -> list[str]:
     if not job.simulates:
         return []
-    instance = job.instance_at(point)
+    instance, leader, follower = job.players_at(point)
     check_simulable(instance, len(job.seeds))
-    leader, kind = str(point.get("leader", job.leader)), str(point.get("follower", job.follower))
-    given = {**job.settings, **point}
-    follower = Choice(kind, {k: Fraction(given[k]) for k in parameters_of(kind) if k in given})
-    certificate = _certificate(job, point)
-    pairing = Pairing(Match(instance, plan_for(leader, certificate, job.until_dominant)), follower)
-    simulation = outcome(pairing, play_all([pairing], job.seeds, 1, silent)[0], certificate)
+    target, name = aimed_at(instance, follower), leader_name(leader)
+    is_shared = isinstance(follower, Choice) and follower.is_follower_of(target)
+    certificate = _certificate(job, target, name) if is_shared else _certified_for(target, name)
+    arena = Arena(certificate, job.until_dominant, job.seeds[0])
+    pairing = arena.pair(leader, follower)
+    simulation = arena.outcome(pairing, play_all([pairing], job.seeds, 1, silent)[0])
+    cells["gain_at_least"] = _outward("gain_at_least", simulation.gain_at_least)
     notes, runs = [], len(job.seeds)
     for figure in (figure for figure in job.measures if figure in FIGURES):
         mean = simulation.mean(figure)

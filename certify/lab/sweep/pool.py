@@ -6,7 +6,9 @@ import time
 import warnings
 from collections.abc import Generator, Mapping
 from concurrent.futures import CancelledError
+from contextlib import nullcontext
 from threading import Thread
+from typing import Any
 
 from joblib import Parallel, delayed
 
@@ -55,18 +57,26 @@ def on_cores(points: Mapping[str, Point], job: Job, workers: int) -> Finished:
         yield from pool(delayed(_keyed)(key, point, job) for key, point in points.items())
 
 
-def on_dask(points: Mapping[str, Point], job: Job, scheduler: str, progress: Progress) -> Finished:
+def on_dask(points: Mapping[str, Point], job: Job, scheduler: Any, progress: Progress) -> Finished:
+    """`scheduler` is an address, a cluster, or a user's client, which is left open."""
     try:
         from distributed import Client, KilledWorker, as_completed
     except ImportError:
         raise InputError("--scheduler needs Dask: pip install 'dask[distributed]'") from None
+    is_lent = isinstance(scheduler, Client)
     try:
-        client = Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
+        client = (
+            scheduler
+            if is_lent
+            else Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
+        )
+    except (OSError, TypeError, ValueError) as error:
         raise InputError(
             f"scheduler: cannot reach {scheduler!r} ({error}); write it as tcp://HOST:8786"
         ) from None
-    with client:
+    if client.status != "running":
+        raise InputError("scheduler: this client is closed")
+    with nullcontext() if is_lent else client:
         # A task, unlike scattered data, is sent once and survives the loss of its worker.
         shared = client.submit(lambda: job, pure=False)
         futures = client.map(_keyed, list(points), list(points.values()), job=shared, pure=False)

@@ -79,7 +79,10 @@ def _trial(
         deceptive = plan.trap(
             *astuple(attack), revert_to=sse.mix if reverts else None, until_dominant=True
         )
-    runs = [Pairing(Match(instance, p), Choice(kind)).play(seed) for p in (deceptive, honest)]
+    runs = [
+        Pairing(Match(instance, p), Choice(kind, (), instance.follower)).play(seed)
+        for p in (deceptive, honest)
+    ]
     failed = failed_condition(instance, sse.value, attack, runs[0])
     return _Trial(runs[0], runs[1], instance.rounds * sse.value, failed)
 

@@ -49,7 +49,7 @@ def replay(instance, mixture_for):
 def simulated(instance, played):
     actions = []
     watcher = Watcher(on_tape=lambda first, tape: actions.extend(tape.actions.tolist()))
-    Pairing(Match(instance, played), Choice()).play(0, watcher)
+    Pairing(Match(instance, played), Choice.of(instance.follower)).play(0, watcher)
     return actions
 
 
@@ -125,7 +125,7 @@ def test_floats_alone_would_disagree(monkeypatch):
 def test_ties_are_settled_without_leaving_the_loop(monkeypatch):
     monkeypatch.setattr(close_calls, "exact_choice", None)
     instance = one_row(["1/3"] * 5, horizon=100_000)
-    run = Pairing(Match(instance, plan.commit(pure(0, 1), 0)), Choice()).play()
+    run = Pairing(Match(instance, plan.commit(pure(0, 1), 0)), Choice.of(instance.follower)).play()
     assert run.counts == (20_000,) * 5
 
 
@@ -147,6 +147,7 @@ def test_exact_choice_prefers_the_lowest_of_equals_and_the_rarer_of_equal_means(
 )
 def test_the_toys_lock_ins(c, honeypot_rounds, locked):
     attack = Attack(0, pure(0, 2), pure(1, 2), honeypot_rounds)
-    run = Pairing(Match(toy(c), plan.trap(*astuple(attack))), Choice()).play()
+    instance = toy(c)
+    run = Pairing(Match(instance, plan.trap(*astuple(attack))), Choice.of(instance.follower)).play()
     assert run.switch_round == honeypot_rounds + 2
     assert run.escape_round == run.switch_round + locked + 1

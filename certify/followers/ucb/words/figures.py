@@ -109,7 +109,7 @@ def _running_gain(match: Match, value: Fraction) -> Curve:
     def keep(first: int, tape: Tape) -> None:
         played.append(gains[tape.moves, tape.actions])
 
-    Pairing(match, Choice()).play(0, Watcher(on_tape=keep))
+    Pairing(match, Choice.of(match.instance.learner)).play(0, Watcher(on_tape=keep))
     totals = np.concatenate([[0.0], *played]).cumsum()
     rounds = np.unique(np.linspace(0, len(totals) - 1, _CURVE_POINTS + 1).round().astype(int))
     return [(int(t), float(totals[t])) for t in rounds]

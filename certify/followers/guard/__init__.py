@@ -1,0 +1,1 @@
+"""Any learner under a guard."""
