@@ -334,3 +334,11 @@ def test_a_game_with_payoff_ranges_is_refused(tmp_path):
     result = certify.sse(TOY_GAME | {"uncertainty": {"follower": "0.005"}})
     with pytest.raises(certify.InputError, match="without ranges"):
         certify.export(result, output=tmp_path / "out.v")
+
+
+def test_another_followers_certificate_has_v_and_names_its_bounds(tmp_path):
+    result = certify.check(TOY_GAME | {"horizon": 100, "follower": {"kind": "exp3"}})
+    certify.export(result, output=tmp_path / "out.v")
+    text = (tmp_path / "out.v").read_text(encoding="utf-8")
+    assert re.findall(r"Theorem (\w+) :", text) == ["a_mixture_reaches_V", "no_mixture_beats_V"]
+    assert "- bounds:" in text and "UCB" not in text
