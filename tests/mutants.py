@@ -208,7 +208,8 @@ def install(file, name, tree):
         )
         return
     exec(code, vars(module), assigned := {})
-    for holder in [owner] if path else (sys.modules[module_name(each)] for each in FILES):
+    ours = [m for key, m in sys.modules.items() if key.startswith(("certify.kernel", "test_"))]
+    for holder in [owner] if path else ours:
         if name in vars(holder) and vars(holder)[name] is target:
             setattr(holder, name, assigned[name])
 
