@@ -14,7 +14,7 @@ from certify.model.numbers import exact_text
 
 
 def greedy_of(instance: Instance) -> EpsilonGreedy:
-    if instance.noise and instance.is_noisy and not instance.noise.bernoulli:
+    if instance.noise and instance.noise.sigma and not instance.noise.bernoulli:
         raise FieldError(
             "noise",
             "the proof for epsilon-greedy covers exact and 0/1 rewards, and not noise given by "

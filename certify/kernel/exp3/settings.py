@@ -17,7 +17,7 @@ class Exp3(Ranged):
     kind = "exp3"
 
     def __post_init__(self) -> None:
-        super().__post_init__()
+        Ranged.__post_init__(self)
         if not 0 < self.gamma <= 1:
             raise FieldError("follower.gamma", "must be above 0, and at most 1")
 

@@ -132,7 +132,8 @@ def mixture_totals(
     require(len(set(policy)) == 1, "bounds.policy", "must be one fixed mixture")
     if witness is None:
         return plain_totals(instance, policy)
-    claim, mix, target, price = "bounds.floor_witness", policy[0], witness.target, witness.price
+    claim, (mix,) = "bounds.floor_witness", set(policy)
+    target, price = witness.target, witness.price
     require(0 <= target < instance.game.n, claim, "names an action that does not exist")
     require(price >= 0, claim, "has a negative price")
     payoffs = instance.lower.leader.against(mix)
@@ -157,7 +158,7 @@ def proved_by(promise: RegretPromise, instance: Instance, bounds: RegretBounds) 
         ceiling(instance, promise, bounds.ceiling_witness),
         guarantee(instance, promise, bounds.guarantee_witness),
     )
-    is_policy = bounds.blind is not None and bounds.blind.mix == bounds.policy[0]
+    is_policy = bounds.blind is not None and bounds.blind.mix in bounds.policy
     return replace(totals, blind_floor=totals.floor if is_policy else None)
 
 

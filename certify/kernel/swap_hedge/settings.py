@@ -21,7 +21,7 @@ class SwapHedge(Ranged):
     kind = "swap-hedge"
 
     def __post_init__(self) -> None:
-        super().__post_init__()
+        Ranged.__post_init__(self)
         if self.eta <= 0:
             raise FieldError("follower.eta", "must be above 0")
 

@@ -37,6 +37,7 @@ GREEDY = EpsilonGreedy(EPSILON, F(1, 20))
 CASES = [(seed, noise, past) for seed in range(6) for noise in (None, BERNOULLI) for past in (0, 1)]
 EXACT = Instance(TOY, horizon=T, follower=GREEDY)
 NOISY = replace(EXACT, noise=BERNOULLI)
+RICHER = game_of([[0, 0], [1, 0]], [[1, 0], [0.5, 0.55]])
 STEER, WITNESS = (pure(1, 2), pure(0, 2)), SteeringWitness(0, F(2, 5), (F(1, 10), F(1, 10)))
 TRUSTED = Hurdle(action=1, weight=F(1), level=F(9, 20), rival=0, plays=1, risk=F(0))
 
@@ -123,6 +124,7 @@ def at_risk(risk):
         (EXACT, replace(TRUSTED, plays=0), "unplayed"),
         (EXACT, replace(TRUSTED, level=F(46, 100)), "may fall below"),
         (EXACT, replace(TRUSTED, risk=F(-1, 2)), "understates"),
+        (in_box(TOY, RICHER, GREEDY), replace(TRUSTED, level=F(46, 100)), "may fall below"),
         (past(9, "0.45"), replace(TRUSTED, plays=0), None),
         (past(9, 1), replace(TRUSTED, plays=-1), "unplayed"),
         (past(9, 1), replace(TRUSTED, level=F(46, 100)), "may fall below"),
@@ -219,6 +221,25 @@ def test_a_sum_that_neither_rises_nor_falls_caps_nothing():
     flat = Instance(game_of([[1, 0]], [[0.5, 0.5]]), horizon=T, follower=GREEDY)
     rewards = [[F(1, 2)] * 2] * 2
     assert SteeringCaps(flat, GREEDY, replace(WITNESS, level=F(1, 2))).cap(1, rewards, rewards) == T
+
+
+def cap_of_rival(low, high, elsewhere, past_mean):
+    """Its rewards are measured from the level 0, with the rate 1, after a past of 10⁶ plays."""
+    instance = replace(EXACT, history=History((1, T), (F(0), past_mean)))
+    caps = SteeringCaps(instance, GREEDY, SteeringWitness(0, F(0), (F(1), F(1))))
+    return caps.cap(1, *([[0, F(elsewhere)], [0, F(end)]] for end in (low, high)))
+
+
+def test_a_rival_that_is_fed_is_capped_only_by_its_past():
+    exponent = SteeringCaps(EXACT, GREEDY, WITNESS).exponent
+    assert is_just_below(ln(100), exponent)
+    fed = F(9, 10) * F("0.68")  # its chance while greedy, times the drift of the reward 1/2
+    assert cap_of_rival("0.5", "0.5", "0.1", -fed - exponent / T) == T
+    assert cap_of_rival("0.5", "0.5", "0.1", -fed - exponent / T - F(1, T)) == 0
+    # Fed less while greedy than while not, it can be greedy for half the rounds.
+    assert 0.4 * T < cap_of_rival("0.01", "0.01", "0.5", F("-0.04")) < 0.6 * T
+    # A reward far below the level has a large square, so the low end can be the worse one.
+    assert cap_of_rival("-1.3", "-0.5", "0.5", F(0)) > cap_of_rival("-0.5", "-0.5", "0.5", F(0))
 
 
 def rated(target, rival):

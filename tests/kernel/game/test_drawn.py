@@ -24,14 +24,14 @@ from certify.model.game import pure
 from certify.model.instance import Instance
 
 GREEDY = EpsilonGreedy(Fraction(1, 10), Fraction(1, 20))
-LOWER = game_of([[1, 2], [3, 4], [0, 0]], [[5, 6], [7, 8], [2, 2]])
+LOWER = game_of([[2, 3], [3, 4], [0, 0]], [[5, 6], [7, 8], [2, 2]])
 UPPER = game_of([[2, 3], [4, 5], [6, 6]], [[6, 7], [8, 9], [30, 30]])
 BOXED = in_box(LOWER, UPPER, GREEDY, horizon=10)
 POLICY = pure(0, 3), pure(1, 3)
 
 
 def test_plain_totals_take_the_worst_action_of_each_mixture():
-    assert plain_totals(BOXED, POLICY) == PolicyTotals(10, Span(50, 90), "certain")
+    assert plain_totals(BOXED, POLICY) == PolicyTotals(20, Span(50, 90), "certain")
 
 
 @pytest.mark.parametrize("policy", [POLICY[:1], (pure(0, 3), pure(0, 2))])

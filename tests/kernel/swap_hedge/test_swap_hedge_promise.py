@@ -31,6 +31,7 @@ def test_what_the_proof_does_not_cover_is_named():
 
 def test_the_settings():
     assert HEDGE.description == "swap-hedge with eta = 0.1"
+    assert replace(HEDGE, eta=Fraction(1, 10**9)).eta > 0
     for wrong in ({"eta": 0}, {"range": (1, 0)}):
         with pytest.raises(FieldError, match=next(iter(wrong))):
             replace(HEDGE, **wrong)
