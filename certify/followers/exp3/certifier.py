@@ -13,7 +13,7 @@ from certify.kernel.regret.promise import RegretPromise
 from certify.kernel.require import needed_as
 from certify.kernel.values import Certificate
 from certify.model.instance import Instance
-from certify.model.numbers import short
+from certify.model.numbers import decimal_text
 
 
 class Exp3Certifier(RegretCertifier):
@@ -27,9 +27,9 @@ class Exp3Certifier(RegretCertifier):
     def rule(self, instance: Instance) -> str:
         exp3 = needed_as(Exp3, instance.follower, "follower")
         return (
-            f"The follower is EXP3. With the chance γ = {short(exp3.gamma)} it draws among all n "
-            "actions, and otherwise in proportion to their weights. A scaled reward r for an "
-            f"action of chance p multiplies its weight by exp(γ·r/(n·p)). {scaling_words(exp3)}"
+            f"The follower is EXP3. With the chance γ = {decimal_text(exp3.gamma)} it draws among "
+            "all n actions, and otherwise by their weights. A scaled reward r for an action of "
+            f"chance p multiplies its weight by exp(γ·r/(n·p)). {scaling_words(exp3)}"
         )
 
     def caveats(self, certificate: Certificate) -> Iterator[str]:

@@ -13,7 +13,7 @@ from certify.kernel.regret.promise import RegretPromise
 from certify.kernel.require import needed_as
 from certify.kernel.values import Certificate
 from certify.model.instance import Instance
-from certify.model.numbers import short
+from certify.model.numbers import decimal_text
 
 
 class GuardCertifier(RegretCertifier):
@@ -31,9 +31,9 @@ class GuardCertifier(RegretCertifier):
         guard = needed_as(Guard, instance.follower, "follower")
         return (
             "The follower plays what its learner proposes, but with the chance "
-            f"{short(guard.explore)} it draws among all actions. Once it estimates the learner's "
-            f"swap regret above {short(guard.trip_at)}, swap-hedge with the rate "
-            f"{short(guard.eta)} takes over for good. {scaling_words(guard)}"
+            f"{decimal_text(guard.explore)} it draws among all actions. Once it estimates the "
+            f"learner's swap regret above {decimal_text(guard.trip_at)}, swap-hedge with the rate "
+            f"{decimal_text(guard.eta)} takes over for good. {scaling_words(guard)}"
         )
 
     def caveats(self, certificate: Certificate) -> Iterator[str]:

@@ -10,7 +10,7 @@ from certify.kernel.require import needed_as
 from certify.kernel.swap_hedge.bounds import promise_of
 from certify.kernel.swap_hedge.settings import SwapHedge
 from certify.model.instance import Instance
-from certify.model.numbers import short
+from certify.model.numbers import decimal_text
 
 
 class SwapHedgeCertifier(RegretCertifier):
@@ -25,8 +25,8 @@ class SwapHedgeCertifier(RegretCertifier):
         hedge = needed_as(SwapHedge, instance.follower, "follower")
         return (
             "The follower is swap-hedge. For each action it learns what to play in that action's "
-            f"place, by exponential weights with the rate η = {short(hedge.eta)}, and it draws "
-            f"from the distribution that those swaps leave unchanged. {scaling_words(hedge)}"
+            f"place, by exponential weights with the rate η = {decimal_text(hedge.eta)}, and "
+            f"draws from the distribution that those swaps leave unchanged. {scaling_words(hedge)}"
         )
 
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from certify.model.errors import FieldError
 from certify.model.instance import Settings
-from certify.model.numbers import short
+from certify.model.numbers import decimal_text
 
 
 @dataclass(frozen=True)
@@ -29,4 +29,4 @@ class EpsilonGreedy(Settings):
 
     @property
     def description(self) -> str:
-        return f"ε-greedy with ε = {short(self.epsilon)}"
+        return f"ε-greedy with ε = {decimal_text(self.epsilon)}"

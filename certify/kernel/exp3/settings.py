@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from certify.kernel.regret.settings import Ranged
 from certify.model.errors import FieldError
-from certify.model.numbers import short
+from certify.model.numbers import decimal_text
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,4 +23,4 @@ class Exp3(Ranged):
 
     @property
     def description(self) -> str:
-        return f"EXP3 with gamma = {short(self.gamma)}"
+        return f"EXP3 with gamma = {decimal_text(self.gamma)}"

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from certify.kernel.regret.settings import Ranged
 from certify.model.errors import FieldError
-from certify.model.numbers import short
+from certify.model.numbers import decimal_text
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,4 +27,4 @@ class SwapHedge(Ranged):
 
     @property
     def description(self) -> str:
-        return f"swap-hedge with eta = {short(self.eta)}"
+        return f"swap-hedge with eta = {decimal_text(self.eta)}"
