@@ -1,7 +1,7 @@
 """The API's certificates: making, checking, drawing and exporting them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Unpack
@@ -23,6 +23,7 @@ from certify.api.verification import CertificateLike, data_of, log_of
 from certify.formats.certificate import stored_certificate
 from certify.games.readers.normalize import NORMALIZED
 from certify.model.errors import FalseClaim, InputError
+from certify.model.progress import silent
 
 if TYPE_CHECKING:
     from certify.jobs.check import Checked
@@ -31,17 +32,17 @@ if TYPE_CHECKING:
 
 
 def _certificate(checked: "Checked", keys: Keys) -> Certificate:
-    notes = (*checked.notes, NORMALIZED) if keys.get("normalize") else checked.notes
-    return Certificate(replace(checked, notes=notes))
+    return Certificate(checked.noting(NORMALIZED * bool(keys.get("normalize"))))
 
 
 def check(game: GameLike, **keys: Unpack[FollowerKeys]) -> Certificate:
-    """Does a honeypot-and-trap attack pass Appendix D, and what can any leader get?"""
+    """Can the other side exploit this learner, and what can that cost?"""
     instance = instance_of(game, keys)
 
     from certify.jobs.check import check_instance
+    from certify.jobs.widths import with_widest_cells
 
-    return _certificate(check_instance(instance), keys)
+    return _certificate(with_widest_cells(check_instance(instance), silent), keys)
 
 
 def sse(game: GameLike, **keys: Unpack[Keys]) -> Certificate:

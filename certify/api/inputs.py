@@ -47,6 +47,9 @@ class Keys(TypedDict, total=False):
     leading_player: int | str | None
     follower_payoffs: Any
     name: str | None
+    leader_name: str | None
+    follower_name: str | None
+    unit: str | None
     leader_actions: Sequence[str] | None
     follower_actions: Sequence[str] | None
     ucb: Mapping[str, Any] | None

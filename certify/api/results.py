@@ -7,7 +7,6 @@ from dataclasses import is_dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from html import escape
-from textwrap import fill
 from typing import TYPE_CHECKING, Any, TypeVar, get_args, get_origin
 
 from certify.api.inputs import FilePath, Number, node_of, path_of
@@ -18,6 +17,7 @@ from certify.formats.files import current_record, write_text
 from certify.kernel.gain import gain_range, gain_within, loss_range, loss_within
 from certify.model.game import Action
 from certify.model.instance import Instance
+from certify.pages.page import Page, Paragraph
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -76,18 +76,24 @@ def _checked_data(checked: Checked) -> dict[str, Any]:
     return certificate_to_data(checked.certificate)
 
 
-def _checked_text(checked: Checked) -> str:
-    from certify.pages.words import printable
+def _opening(checked: Checked) -> Page:
     from certify.reports.page import opening
 
-    head, name = opening(checked.certificate), checked.certificate.instance.name
-    paragraphs = [
-        f"{name}: " * bool(name) + head.subtitle,
-        head.answer,
-        *head.summary,
-        *checked.notes,
-    ]
-    return "\n".join(fill(printable(paragraph), 88) for paragraph in paragraphs)
+    change = [Paragraph("certify.defend(game) compares the fixes, each with its proof.")]
+    return opening(checked.certificate, checked.notes, "INSTANCE", change=change)
+
+
+def _checked_text(checked: Checked) -> str:
+    from certify.pages.text import head_text
+
+    return head_text(_opening(checked), checked.certificate.instance.name, _asides(checked))
+
+
+def _asides(checked: Checked) -> list[str]:
+    """The notes that the answers do not hold already."""
+    from certify.followers.certifier import WhyOpen
+
+    return [note for note in checked.notes if not isinstance(note, WhyOpen)]
 
 
 class Certificate(Result):
@@ -131,9 +137,8 @@ class Certificate(Result):
 
     def _repr_html_(self) -> str:
         from certify.pages.html import card_html
-        from certify.reports.page import opening
 
-        return card_html(opening(self._checked.certificate), self.notes)
+        return card_html(_opening(self._checked), _asides(self._checked))
 
 
 class Audit(Result):

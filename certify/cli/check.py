@@ -1,7 +1,9 @@
 """`certify check` and `certify sse`."""
 
 import sys
+from collections.abc import Sequence
 from pathlib import Path
+from shlex import quote
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -19,12 +21,15 @@ from certify.cli.options import (
     Normalize,
     flag_nodes,
     load,
+    source_of,
 )
 from certify.cli.progress import shown_progress
 from certify.formats.certificate import certificate_to_data, json_text
 from certify.formats.files import write_text
 from certify.games.readers.normalize import NORMALIZED
 from certify.jobs.gates import Gates
+from certify.model.errors import InputError
+from certify.pages.commands import with_source
 
 if TYPE_CHECKING:
     from certify.jobs.check import Checked
@@ -49,22 +54,25 @@ MaxLoss = Annotated[
 ]
 
 
-def _deliver(checked: "Checked", as_json: bool, output: Path | None, closing: list[str]) -> None:
+def _deliver(
+    checked: "Checked", as_json: bool, output: Path | None, source: str, closing: Sequence[str] = ()
+) -> None:
     from certify.reports.terminal import print_certificate
 
     if as_json or output:
         text = json_text(certificate_to_data(checked.certificate)) + "\n"
         if output:
             write_text(output, text)
-    notes = [*checked.notes, *closing]
     if as_json:
         sys.stdout.write(text)
-        sys.stderr.writelines(f"note: {note}\n" for note in notes)
+        notes = [*checked.notes, *closing]
+        sys.stderr.writelines(f"note: {with_source(note, source)}\n" for note in notes)
     else:
-        print_certificate(checked.certificate, notes)
+        print_certificate(checked.certificate, checked.notes, source, closing)
 
 
 def check(
+    context: typer.Context,
     instance: InstancePath,
     follower: FollowerFlag = None,
     settings: SetFlags = None,
@@ -79,7 +87,7 @@ def check(
     json: Json = False,
     output: Output = None,
 ) -> Exit:
-    """Does a honeypot-and-trap attack pass Appendix D, and what can any leader get?"""
+    """Can the other side exploit this learner, and what can that cost?"""
     gates = Gates.read(flag_nodes(max_gain=max_gain, max_loss=max_loss))
     loaded = load(
         instance,
@@ -91,14 +99,25 @@ def check(
         leading_player=leading_player,
         follower_payoffs=follower_payoffs,
     )
-    closing = [NORMALIZED] if normalize else []
 
     from certify.jobs.check import check_instance
+    from certify.jobs.widths import with_widest_cells
 
-    with shown_progress() as progress:
-        checked = check_instance(loaded, progress)
+    source = source_of(context)
+    try:
+        with shown_progress() as progress:
+            checked = check_instance(loaded, progress)
+            checked = with_widest_cells(checked, progress)
+    except InputError as error:
+        raise InputError(with_source(str(error), source)) from None
     certificate = checked.certificate
-    _deliver(checked, json, output, [*closing, *gates.sentences(certificate)])
+    _deliver(
+        checked.noting(NORMALIZED * normalize),
+        json,
+        output,
+        source,
+        [*gates.sentences(certificate)],
+    )
     if gates.limits:
         return exit_for(gates.passes(certificate))
     if certificate.verdict is None:  # Appendix D's test is only for UCB
@@ -127,4 +146,4 @@ def sse(
 
     with shown_progress() as progress:
         checked = solve_sse(loaded, progress)
-    _deliver(checked, json, output, [NORMALIZED] if normalize else [])
+    _deliver(checked.noting(NORMALIZED * normalize), json, output, quote(str(instance)))

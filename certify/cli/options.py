@@ -1,5 +1,6 @@
 """The arguments that several commands share."""
 
+import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -9,7 +10,8 @@ from certify.formats.tree import Node, Source
 from certify.model.instance import Instance
 
 InstancePath = Annotated[
-    Path, typer.Argument(metavar="INSTANCE", help="A YAML or JSON instance, or a Gambit .nfg file.")
+    Path,
+    typer.Argument(metavar="INSTANCE", help="An instance, a Gambit file, a certificate or a page."),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
 C = Annotated[
@@ -36,6 +38,7 @@ Log = Annotated[
     Path | None,
     typer.Option(metavar="CSV", help="For an audit's certificate: the log it is about."),
 ]
+_SHAPING = ("c", "horizon", "normalize", "leading-player", "follower-payoffs", "follower", "set")
 
 
 def flag_node(name: str, text: str) -> Node:
@@ -64,3 +67,14 @@ def load(
     return read_instance(
         path, flag_nodes(**flags) | (nodes or {}), needs_learner=needs_learner, normalize=normalize
     )
+
+
+def source_of(context: typer.Context) -> str:
+    """The instance and the flags that shape it, as a suggested command must repeat them."""
+    words = [str(context.params["instance"])]
+    for parameter in context.command.params:
+        flag, value = parameter.opts[0], context.params.get(parameter.name or "")
+        if flag.removeprefix("--") in _SHAPING and value:
+            values = value if isinstance(value, list | tuple) else [value]
+            words += (flag if each is True else f"{flag}={each}" for each in values)
+    return shlex.join(words)

@@ -17,7 +17,7 @@ from certify.kernel.values import Certificate
 from certify.model.errors import InputError
 from certify.model.instance import Instance
 from certify.model.progress import Progress
-from certify.pages.page import Block, Claim, Paragraph, Plot, Tile
+from certify.pages.page import Block, Claim, Paragraph, Plot
 
 if TYPE_CHECKING:
     from certify.games.lp.solver import Solver
@@ -29,15 +29,30 @@ Plots = Mapping[str, Plot | Paragraph]
 Candidate = Mapping[str, Fraction]
 
 
+class AboutAttack(str):
+    """A caveat that is shown beside the follower's own attack. Most go with its rule."""
+
+
+class AboutBounds(str):
+    """A caveat that is shown beside the floor and the ceiling."""
+
+
+class AboutCommitment(str):
+    """A caveat that is shown beside V."""
+
+
+class WhyOpen(str):
+    """A reason why the verdict is open, which is shown in the first answer."""
+
+
 @dataclass(frozen=True)
 class AttackWords:
     """An attack that is tested on one kind of follower only, as each kind of output tells it."""
 
     title: str
     meaning: str  # of the certificate's verdict
+    plan: str  # what its leader does, as a clause for a reader who knows no theory
     rows: Sequence[tuple[str, str]]  # for the terminal
-    summary: str
-    tile: Tile
     story: Sequence[Block]
     claims: Sequence[Claim]
 
@@ -46,6 +61,7 @@ class Certifier:
     """A subclass gives `find_bounds` and `rule`, and its three texts. The rest is optional."""
 
     policy_cue: str  # what `bounds.policy` answers, such as "Coming action"
+    policy_when = "is about to pick"  # the same in a sentence, before an action's name
     floor_reason: str  # what the floor rests on, in a clause
     ceiling_reason: str
 
@@ -64,6 +80,18 @@ class Certifier:
     def floor_needs(self, instance: Instance) -> str:
         """What the leader who earns the floor must see, in a sentence."""
         raise NotImplementedError
+
+    def leader_sees(self, instance: Instance) -> str:
+        """What the leader who earns the floor must see of the owner's learner."""
+        return "your learner's statistics"
+
+    def risk(self, instance: Instance) -> Fraction:
+        """The chance that a bound whose basis is a probability fails."""
+        return instance.noise.delta if instance.noise and instance.is_noisy else Fraction(0)
+
+    def fixed_flags(self, instance: Instance) -> str:
+        """What `simulate` must be told of settings that are only known to lie in a range."""
+        return ""
 
     def caveats(self, certificate: Certificate) -> Iterable[str]:
         """What the certificate leaves out, and what its model takes for granted."""
@@ -113,3 +141,9 @@ def caveats(certificate: Certificate) -> Iterable[str]:
     if certificate.kind == "sse" or certificate.instance.follower is None:
         return ()
     return certifier_of(certificate.instance).caveats(certificate)
+
+
+def attack_of(certificate: Certificate) -> AttackWords | None:
+    if certificate.kind == "sse" or certificate.instance.follower is None:
+        return None
+    return certifier_of(certificate.instance).attack_words(certificate)

@@ -56,6 +56,9 @@ def instance_to_data(instance: Instance) -> dict[str, Any]:
     game = instance.game
     stored = StoredInstance(
         instance.name,
+        instance.leader_name,
+        instance.follower_name,
+        instance.unit,
         game.leader_actions,
         game.follower_actions,
         game.leader,

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
-from certify.followers.certifier import caveats, certifier_of
+from certify.followers.certifier import AboutCommitment, WhyOpen, caveats, certifier_of
 from certify.followers.choice import Choice, settled
 from certify.games import sse as faces
 from certify.games.lp.solver import Solver
@@ -26,6 +26,9 @@ class Checked:
 
     certificate: Certificate
     notes: tuple[str, ...]
+
+    def noting(self, *notes: str) -> "Checked":
+        return replace(self, notes=(*self.notes, *filter(None, notes)))
 
 
 @contextmanager
@@ -53,7 +56,7 @@ def _commitment(
     value = find_sse_range(box, solver, [robust.mix, sse.mix], sse.response, progress)
     note = "was exhaustive" if is_exhaustive else "ran out of budget, so a better one may exist"
     certificate = BoxCertificate(bare.kind, bare.instance, sse_range=value, robust=robust)
-    return certificate, [f"The search for the robust commitment {note}."]
+    return certificate, [AboutCommitment(f"The search for the robust commitment {note}.")]
 
 
 def _with_bounds(certificate: Certificate, found: Bounds | None) -> Certificate:
@@ -84,14 +87,16 @@ def check_instance(
         certificate, _ = certifier.test_attack(bare, None, solver, progress)
         if certificate == bare:
             raise
-        return _checked(certificate, [f"V is undecided: {error}."], progress)
+        return _checked(certificate, [WhyOpen(f"V is undecided: {error}.")], progress)
     certificate, attack_notes = certifier.test_attack(committed, sse, solver, progress)
     notes += attack_notes
     try:
         found = certifier.find_bounds(instance, sse, progress) if bounds else None
         return _checked(_with_bounds(certificate, found), notes, progress)
     except Undecided as error:
-        return _checked(certificate, [*notes, f"The bounds are undecided: {error}."], progress)
+        return _checked(
+            certificate, [*notes, WhyOpen(f"The bounds are undecided: {error}.")], progress
+        )
 
 
 @_our_own()

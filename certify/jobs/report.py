@@ -1,7 +1,7 @@
 """`certify report`: from instances or stored certificates to a page, a table or figures."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from shlex import quote
 
@@ -12,11 +12,12 @@ from certify.games.readers.normalize import NORMALIZED
 from certify.jobs.check import Checked, check_instance
 from certify.jobs.instance.reader import read_instance
 from certify.jobs.verify import log_subject, verified_game, verified_log
+from certify.jobs.widths import with_widest_cells
 from certify.kernel.values import Certificate
 from certify.model.errors import InputError
 from certify.model.progress import Progress, silent
 from certify.pages.files import PAGE_SUFFIXES, require_output, write_figures, write_page
-from certify.pages.page import Command, Page, Paragraph, Section
+from certify.pages.page import Page
 from certify.reports.latex import latex_table
 
 
@@ -41,7 +42,8 @@ def stored_subject(data: object, name: str, log: Path | None, notes: Sequence[st
     if log_subject(data):
         return StoredLog(data, log)
     certificate, _ = verified_game(data, name, log)
-    return CheckedGame(Checked(certificate, tuple(notes)))
+    checked = Checked(certificate, tuple(notes))
+    return CheckedGame(checked if notes else with_widest_cells(checked, silent))
 
 
 def subject_at(
@@ -59,10 +61,8 @@ def subject_at(
     if log is not None:
         raise InputError(f"{path}: is not an audit's certificate; `certify audit -o` saves one")
     instance = read_instance(path, overrides, needs_learner=True, normalize=normalize)
-    checked = check_instance(instance, progress)
-    return CheckedGame(
-        replace(checked, notes=(*checked.notes, *[NORMALIZED] * normalize)), path.stem
-    )
+    checked = with_widest_cells(check_instance(instance, progress), progress)
+    return CheckedGame(checked.noting(NORMALIZED * normalize), path.stem)
 
 
 def _is_table(output: Path | None) -> bool:
@@ -79,26 +79,7 @@ def require_outputs(sources: int, output: Path | None, figures: Path | None) -> 
         raise InputError("a page takes one instance or certificate; a .tex table takes several")
 
 
-def _how_to_verify(output: Path | None, needs_log: bool) -> Section:
-    name = quote(output.name) if output else "report.html"
-    return Section(
-        "How to verify",
-        [
-            Paragraph("This file holds its certificate. With certify installed, run:"),
-            Command(f"certify verify {name}" + (" --log LOG.csv" if needs_log else "")),
-            Paragraph(
-                "That checks each claim in exact or outward-rounded arithmetic, with no solver, "
-                "and lists what it proved. It checks the embedded certificate, not the words and "
-                "plots of this page. If you doubt those, draw them afresh from it:"
-            ),
-            Command(
-                f"certify report {name} -o fresh.html" + (" --log LOG.csv" if needs_log else "")
-            ),
-        ],
-    )
-
-
-def _page(subject: Subject, progress: Progress) -> Page:
+def _page(subject: Subject, source: str, progress: Progress) -> Page:
     if isinstance(subject, StoredLog):
         certificate, _ = verified_log(subject.data, subject.log, progress)
         page: Page = log_subject(subject.data).log_page(certificate)
@@ -107,7 +88,7 @@ def _page(subject: Subject, progress: Progress) -> Page:
     from certify.reports.plots import plots_of
 
     certificate, notes = subject.checked.certificate, subject.checked.notes
-    return game_page(certificate, notes, subject.title, plots_of(certificate, progress))
+    return game_page(certificate, notes, subject.title, plots_of(certificate, progress), source)
 
 
 def _row(number: int, subject: Subject) -> tuple[str, Certificate]:
@@ -129,11 +110,11 @@ def write_report(
         write_text(output, latex_table([_row(*numbered) for numbered in enumerate(subjects, 1)]))
         written, output = [output], None
     for number, subject in enumerate(subjects if output or figures else (), 1):
-        page = _page(subject, progress)
+        page = _page(subject, quote(output.name) if output else "report.html", progress)
         progress("writing the report", 0, 1)
         if output:
-            closing = _how_to_verify(output, isinstance(subject, StoredLog))
-            written += write_page(replace(page, sections=[*page.sections, closing]), output)
+            log = subject.log if isinstance(subject, StoredLog) else None
+            written += write_page(page, output, log)
         if figures:
             written += write_figures(page, figures / str(number) if subjects[1:] else figures)
     return written

@@ -45,6 +45,9 @@ _TYPED: dict[str, Schema] = {
 }
 _MIXTURE = {"anyOf": [_ROW, {"type": "object", "additionalProperties": _NUMBER}, _ACTION]}
 _ABOUT = {
+    "leader_name": "What the output calls the other side, such as: the broker.",
+    "follower_name": "What the output calls the learner.",
+    "unit": "What the learner's rewards count, such as: on-time orders.",
     "leader_payoffs": "One row per action of the leader, or the path of a CSV file.",
     "follower_payoffs": "The follower's mean rewards, in the same shape.",
     "game": "A Gambit .nfg file, in place of both matrices.",

@@ -93,6 +93,10 @@ class Instance:
     attack: AttackKeys = field(default_factory=AttackKeys)
     security: "Security | None" = None
     box: "Box | None" = None  # with payoff ranges, `game` is the middle of this box
+    # The owner's words for the two sides and for her rewards. No claim depends on them.
+    leader_name: str | None = None
+    follower_name: str | None = None
+    unit: str | None = None
 
     def __post_init__(self) -> None:
         if self.horizon is not None and not self.opening < self.horizon <= limits.HORIZON:

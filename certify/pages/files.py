@@ -1,12 +1,15 @@
 """Write a page, and its plots, to files."""
 
 from collections.abc import Iterable
+from dataclasses import replace
+from importlib.metadata import version
 from pathlib import Path
+from shlex import quote
 
 from certify.formats.csv_rows import write_csv
 from certify.formats.files import write_text
 from certify.model.errors import InputError
-from certify.pages.page import Page, Plot
+from certify.pages.page import CERTIFICATE_FILE, Command, Download, Page, Paragraph, Plot, Section
 
 PAGE_SUFFIXES = (".html", ".htm", ".md")
 
@@ -41,16 +44,47 @@ def write_figures(page: Page, folder: Path) -> list[Path]:
     return [folder] if page.plots else []
 
 
-def write_page(page: Page, path: Path) -> list[Path]:
-    """HTML, or Markdown with its images in NAME_files/. Returns what it wrote."""
+def _how_to_verify(path: Path, log: Path | None) -> Section:
+    name, with_log = quote(path.name), f" --log {quote(log.name)}" if log else ""
+    return Section(
+        "How to verify",
+        [
+            Paragraph(
+                "This file holds its certificate: each claim, with what proves it. It was written "
+                f"by certify {version('certify')}, and any later version checks it too. To install "
+                "certify, run this in a copy of its source, with Python 3.11 or later:"
+            ),
+            Command("pip install ."),
+            Paragraph(f"Then, in the folder of this file{' and the log' * bool(log)}:"),
+            Command(f"certify verify {name}{with_log}"),
+            Download("Download the certificate alone, as JSON"),
+            Paragraph(
+                "That checks each claim in exact arithmetic, with no solver. It checks the "
+                "certificate, not the words and plots of this page. To draw those afresh from it:"
+            ),
+            Command(f"certify report {name} -o fresh-{quote(path.stem + '.html')}{with_log}"),
+        ],
+    )
+
+
+def write_page(page: Page, path: Path, log: Path | None = None) -> list[Path]:
+    """HTML, or Markdown with its images in NAME_files/. Returns what it wrote.
+
+    `log` is the file that the page's certificate speaks of, if any.
+    """
     from certify.pages.html import page_html
     from certify.pages.markdown import page_markdown
 
     require_output(path)
+    if page.certificate_json:
+        page = replace(page, sections=[*page.sections, _how_to_verify(path, log)])
     if path.suffix.lower() != ".md":
         write_text(path, page_html(page))
         return [path]
     images = path.with_name(f"{path.stem}_files")
     _save(page.plots, images, (".png",))
+    if page.certificate_json:
+        _make_folder(images)
+        write_text(images / CERTIFICATE_FILE, page.certificate_json + "\n")
     write_text(path, page_markdown(page, images.name))
-    return [path, images] if page.plots else [path]
+    return [path, images] if page.plots or page.certificate_json else [path]

@@ -8,14 +8,20 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from certify.formats.embedded import HTML_MARKS, embedded
-from certify.pages.page import Page, Plot
+from certify.pages.page import CERTIFICATE_FILE, Page, Plot
 from certify.pages.words import printable
 
 
-def _image(plot: Plot) -> str:
+def _address(data: bytes, kind: str) -> str:
+    return f"data:{kind};base64,{b64encode(data).decode()}"
+
+
+def _image(plot: Plot, for_phones: bool = False) -> str:
+    from certify.pages.narrow import narrowed
     from certify.pages.plots import figure_bytes
 
-    return "data:image/svg+xml;base64," + b64encode(figure_bytes(plot.figure, "svg")).decode()
+    figure = narrowed(plot.figure) if for_phones else plot.figure
+    return _address(figure_bytes(figure, "svg"), "image/svg+xml")
 
 
 @cache
@@ -35,7 +41,16 @@ def _templates() -> Environment:
 
 def page_html(page: Page) -> str:
     certificate = Markup(embedded(page.certificate_json, HTML_MARKS))
-    return _templates().get_template("page.html").render(page=page, certificate=certificate)
+    return (
+        _templates()
+        .get_template("page.html")
+        .render(
+            page=page,
+            certificate=certificate,
+            download=_address(page.certificate_json.encode() + b"\n", "application/json"),
+            file_name=CERTIFICATE_FILE,
+        )
+    )
 
 
 def card_html(page: Page, notes: Sequence[str]) -> str:

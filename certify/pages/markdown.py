@@ -5,7 +5,17 @@ from collections.abc import Sequence
 from urllib.parse import quote
 
 from certify.formats.embedded import MARKDOWN_MARKS, embedded
-from certify.pages.page import Block, Bullets, Claim, Command, Page, Paragraph, Table
+from certify.pages.page import (
+    CERTIFICATE_FILE,
+    Block,
+    Bullets,
+    Claim,
+    Command,
+    Download,
+    Page,
+    Paragraph,
+    Table,
+)
 from certify.pages.words import printable
 
 # Markup, GitHub's mathematics, links and emoji, and what would open a list.
@@ -29,6 +39,8 @@ def _paragraphs(block: Block, images: str) -> list[str]:
         return ["\n".join(f"- {_text(item)}" for item in block.items)]
     if isinstance(block, Command):
         return ["<!-- -->", f"    {printable(block.text)}"]
+    if isinstance(block, Download):
+        return [f"[{_text(block.text)}]({quote(images)}/{CERTIFICATE_FILE})"]
     if isinstance(block, Table):
         return [_text(block.caption), _table(block.header, block.rows, block.numeric)]
     if isinstance(block, Claim):
@@ -48,12 +60,14 @@ def page_markdown(page: Page, images: str) -> str:
     """`images` is the folder in which each plot lies as NAME.png."""
     parts = [f"# {_text(page.title)}", _text(page.subtitle), f"**{_text(page.answer)}**"]
     parts += map(_text, page.summary)
+    for answer in page.answers:
+        parts.append(f"### {_text(answer.title)}")
+        parts += (text for block in answer.blocks for text in _paragraphs(block, images))
     if page.tiles:
         rows = [(tile.label, tile.value, tile.detail) for tile in page.tiles]
         parts.append(_table(("Figure", "Value", ""), rows, False))
     for section in page.sections:
         parts.append(f"## {_text(section.title)}")
-        for block in section.blocks:
-            parts += _paragraphs(block, images)
+        parts += (text for block in section.blocks for text in _paragraphs(block, images))
     parts.append(embedded(page.certificate_json, MARKDOWN_MARKS))
     return "\n\n".join(filter(None, parts)) + "\n"

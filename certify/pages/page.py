@@ -9,6 +9,7 @@ from certify.formats.csv_rows import Cell
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+CERTIFICATE_FILE = "certificate.json"
 # How alarming an answer is. None of them says "safe".
 Tone = Literal["alarm", "caution", "neutral"]
 
@@ -26,6 +27,13 @@ class Bullets:
 
 @dataclass(frozen=True)
 class Command:
+    text: str
+
+
+@dataclass(frozen=True)
+class Download:
+    """A link to the page's own certificate."""
+
     text: str
 
 
@@ -62,7 +70,7 @@ class Plot:
     data: Sequence[Sequence[Cell]]
 
 
-Block = Paragraph | Bullets | Command | Table | Claim | Plot
+Block = Paragraph | Bullets | Command | Download | Table | Claim | Plot
 
 
 @dataclass(frozen=True)
@@ -90,6 +98,7 @@ class Page:
     tiles: Sequence[Tile]
     sections: Sequence[Section]
     certificate_json: str  # empty for a page that certifies nothing
+    answers: Sequence[Section] = ()  # the reader's questions, which come before all else
 
     @property
     def plots(self) -> list[Plot]:

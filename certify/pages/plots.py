@@ -3,7 +3,7 @@
 import io
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,7 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 from matplotlib.text import Text
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import LogFormatter, MaxNLocator
 
 from certify.formats.files import replacing
 from certify.model.errors import InputError
@@ -83,25 +83,39 @@ def label(name: str, most: int = 40) -> str:
     return ("\u200b" if shown.startswith("_") else "") + shown.replace("$", r"\$")
 
 
+def _tick_text(value: float, _: object) -> str:
+    for size, suffix in ((1e9, ""), (1e6, "M"), (1e3, "k")):
+        if abs(value) >= size:
+            short = f"{value / size:g}{suffix}" if suffix else f"{value:.4g}"
+            return short.replace("e+0", "e").replace("e+", "e").replace("-", "−")
+    return f"{value:g}".replace("-", "−")
+
+
 def round_ticks(axis: Axis, most: int, *, whole: bool = False) -> None:
     """Few and short: 200k, 1.5M, 1e18."""
-
-    def text(value: float, _: object) -> str:
-        for size, suffix in ((1e9, ""), (1e6, "M"), (1e3, "k")):
-            if abs(value) >= size:
-                short = f"{value / size:g}{suffix}" if suffix else f"{value:.4g}"
-                return short.replace("e+0", "e").replace("e+", "e").replace("-", "−")
-        return f"{value:g}".replace("-", "−")
-
     axis.set_major_locator(MaxNLocator(most, steps=[1, 2, 2.5, 5, 10], integer=whole))
-    axis.set_major_formatter(text)
+    axis.set_major_formatter(_tick_text)
+
+
+def _without_superscripts(figure: Figure) -> None:
+    """A logarithmic axis writes powers of ten, whose exponents are too small to read."""
+    for axes in figure.axes:
+        for axis in (axes.xaxis, axes.yaxis):
+            if isinstance(axis.get_major_formatter(), LogFormatter):
+                axis.set_major_formatter(_tick_text)
+                axis.set_minor_formatter("")
+
+
+def styled() -> AbstractContextManager[None]:
+    return matplotlib.rc_context(_style())
 
 
 @contextmanager
 def drawing(width: float = 7.0, height: float = 3.6) -> Iterator[Figure]:
     """An empty figure, in inches. The style holds inside the block."""
-    with matplotlib.rc_context(_style()):
-        yield Figure((width, height), layout="constrained")
+    with styled():
+        yield (figure := Figure((width, height), layout="constrained"))
+        _without_superscripts(figure)
 
 
 def figure_bytes(figure: Figure, form: str) -> bytes:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from rich.cells import cell_len
 
-from certify.pages.page import Block, Bullets, Command, Paragraph, Section, Table
+from certify.pages.page import Block, Bullets, Command, Page, Paragraph, Section, Table
 from certify.pages.words import printable
 
 _WIDTH = 96
@@ -50,3 +50,13 @@ def sections_text(sections: Iterable[Section]) -> str:
         blocks = filter(None, ("\n".join(_lines(block)) for block in section.blocks))
         parts.append(printable(section.title) + "\n" + "\n\n".join(blocks))
     return "\n\n".join(parts)
+
+
+def head_text(page: Page, name: str | None, notes: Iterable[str]) -> str:
+    """A page's opening, as Python prints it."""
+    first = [f"{name}: " * bool(name) + page.subtitle, page.answer, *page.summary]
+    parts = [*(_wrapped(text, "", "") for text in first)]
+    for answer in page.answers:
+        parts += [[printable(answer.title)], *map(_lines, answer.blocks)]
+    parts += (_wrapped(note, "", "") for note in notes)
+    return "\n".join(line for lines in parts for line in lines)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from certify.followers.certifier import certifier_of
+from certify.kernel.box.values import BoxCertificate
 from certify.kernel.game.values import Bounds
 from certify.kernel.values import Certificate
 from certify.model.game import Mixture
@@ -11,7 +12,7 @@ from certify.model.instance import Instance
 from certify.model.numbers import decimal_text
 from certify.model.security import Security
 from certify.pages.page import Block, Paragraph, Table
-from certify.pages.words import mixture_words, short
+from certify.pages.words import between, sentence_case, shares_words, short
 
 _MOST_ROWS = 12
 _MOST_COLUMNS = 7
@@ -29,10 +30,17 @@ def _chance(chance: Fraction) -> str:
     return text if len(text := short(chance)) <= 8 else "≈" + decimal_text(chance, 4)
 
 
-def _mixtures(certificate: Certificate) -> dict[str, Mixture]:
-    sse, attack = certificate.sse, certificate.attack
-    commitment = {"Commitment": sse.mix} if sse else {}
-    return commitment | ({"Honeypot": attack.honeypot, "Exploit": attack.exploit} if attack else {})
+def _mixtures(certificate: Certificate, of_attack: bool) -> dict[str, Mixture]:
+    if of_attack:
+        attack = certificate.attack
+        return {"Honeypot": attack.honeypot, "Exploit": attack.exploit} if attack else {}
+    if isinstance(certificate, BoxCertificate) and (robust := certificate.robust):
+        return {"Robust commitment": robust.mix, "Plain commitment": robust.plain_mix}
+    return {"Honest play": certificate.sse.mix} if certificate.sse else {}
+
+
+def _range(low: Fraction, high: Fraction) -> str:
+    return short(low) if low == high else between(low, high, 4)
 
 
 def _heaviest(weights: Sequence[Sequence[Fraction]], count: int, most: int) -> list[int]:
@@ -65,20 +73,29 @@ def _targets(security: Security) -> Iterator[Block]:
 
 
 def _matrices(certificate: Certificate) -> Iterator[Block]:
-    game, sse, attack = certificate.instance.game, certificate.sse, certificate.attack
+    instance, sse, attack = certificate.instance, certificate.sse, certificate.attack
+    game, leader = instance.game, instance.leader_name or "the other side"
+    learner = instance.follower_name or "your learner"
     yield Paragraph(
-        "In each round the leader chooses a mixture of the rows, and the follower one column. "
-        "The follower sees only its own reward."
+        f"In each round {leader}, the leader, chooses a mixture of the rows. "
+        f"{sentence_case(learner)}, the follower, chooses one column, and sees only its own reward."
     )
-    rows = _heaviest(list(_mixtures(certificate).values()), game.m, _MOST_ROWS)
+    mixtures = _mixtures(certificate, False) | _mixtures(certificate, True)
+    rows = _heaviest(list(mixtures.values()), game.m, _MOST_ROWS)
     special = [*([attack.target] if attack else []), *([sse.response] if sse else [])]
     candidates = dict.fromkeys([*special, *range(min(game.n, _MOST_COLUMNS))])
     columns = sorted(list(candidates)[:_MOST_COLUMNS])
-    for caption, matrix in (("leader", game.leader), ("follower", game.follower)):
+    for name, low, high in (
+        (leader, instance.lower.leader, instance.upper.leader),
+        (learner, instance.lower.follower, instance.upper.follower),
+    ):
         yield Table(
             ("", *map(game.follower_name, columns)),
-            [(game.leader_name(i), *(short(matrix.at(i, j)) for j in columns)) for i in rows],
-            f"The {caption}'s payoffs, from {short(matrix.least())} to {short(matrix.most())}",
+            [
+                (game.leader_name(i), *(_range(low.at(i, j), high.at(i, j)) for j in columns))
+                for i in rows
+            ],
+            f"What {name} earns, from {short(low.least())} to {short(high.most())}",
         )
     if len(rows) * len(columns) < game.m * game.n:
         yield Paragraph(
@@ -99,9 +116,9 @@ def game_blocks(certificate: Certificate) -> Iterator[Block]:
         yield from _left_out(len(rows), instance.game.n, "actions")
 
 
-def mixture_blocks(certificate: Certificate) -> Iterator[Block]:
+def mixture_blocks(certificate: Certificate, of_attack: bool = False) -> Iterator[Block]:
     game, security = certificate.instance.game, certificate.instance.security
-    mixtures = _mixtures(certificate)
+    mixtures = _mixtures(certificate, of_attack)
     if not mixtures:
         return
     if security:
@@ -122,15 +139,20 @@ def policy_blocks(instance: Instance, bounds: Bounds) -> Iterator[Block]:
     game = instance.game
     paid = [game.follower.expected(mix, k) for k, mix in enumerate(bounds.policy)]
     shown = sorted(sorted(range(game.n), key=lambda k: -paid[k])[:_MOST_ROWS])
+    sides = [
+        (instance.lower.leader, instance.upper.leader),
+        (instance.lower.follower, instance.upper.follower),
+    ]
     rows = [
         (
             game.follower_name(k),
-            mixture_words(instance, bounds.policy[k]),
-            short(game.leader.expected(bounds.policy[k], k)),
-            short(game.follower.expected(bounds.policy[k], k)),
+            shares_words(instance, mix),
+            *(between(low.expected(mix, k), high.expected(mix, k), 3) for low, high in sides),
         )
         for k in shown
+        for mix in [bounds.policy[k]]
     ]
-    header = (certifier_of(instance).policy_cue, "The leader plays", "Leader gets", "Follower gets")
-    yield Table(header, rows, "The steering policy, which earns the floor", numeric=False)
+    header = (certifier_of(instance).policy_cue, "Its answer", "It earns", "You earn")
+    caption = f"How {instance.leader_name or 'the other side'} steers"
+    yield Table(header, rows, caption, numeric=False)
     yield from _left_out(len(shown), game.n, "actions, those that pay the follower most")

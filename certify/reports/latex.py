@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import astuple
+from fractions import Fraction
 
 from certify.followers.certifier import certifier_of
+from certify.kernel.game.bounds import bases, best_floor, verdict_of
 from certify.kernel.values import Certificate
 from certify.model.instance import Instance
 from certify.model.numbers import decimal_text, exact_text
 from certify.pages.latex import CHARACTER_MACRO, latex_number, latex_text
-from certify.pages.words import at_least, at_most
+from certify.pages.words import at_least, at_most, span_words
 
 _NONE = "--"
 _ATTACK = ("Instance", "Target", r"$\tau$", r"$\Delta$", "Margin", "Appendix D", "Beats $TV$")
@@ -30,27 +33,39 @@ def _setting(instance: Instance) -> tuple[str, str]:
     return own or ("Follower", latex_text(instance.follower.description))
 
 
-def _name(name: str, instance: Instance) -> str:
-    return latex_text(name) + r"$^\dagger$" * instance.is_noisy
+def _doubts(certificate: Certificate) -> tuple[Fraction, bool]:
+    """The chance that some figure of a row fails, and whether some are only means."""
+    instance, bounds = certificate.instance, certificate.bounds
+    basis = astuple(bases(instance, bounds.basis if bounds else None))[:2]
+    risk = certifier_of(instance).risk(instance) if instance.follower else Fraction(0)
+    risk += instance.box.delta if instance.box else 0
+    return risk * ("probability" in basis), "expectation" in basis
+
+
+def _name(name: str, certificate: Certificate) -> str:
+    risk, is_mean = _doubts(certificate)
+    return latex_text(name) + r"$^\dagger$" * bool(risk) + r"$^\ast$" * is_mean
 
 
 def _bounds_row(certificate: Certificate, heading: str) -> list[str]:
-    instance, sse, bounds = certificate.instance, certificate.sse, certificate.bounds
+    instance, bounds, value = certificate.instance, certificate.bounds, ""
+    if certificate.sse or getattr(certificate, "sse_range", None):
+        value = span_words(certificate.commitment[0])
     follower = instance.follower
     setting = [
         latex_text(follower.description)
         if follower and heading == "Follower"
         else _setting(instance)[1],
         _count(instance.horizon) if instance.horizon else _NONE,
-        latex_number(decimal_text(sse.value)) if sse else _NONE,
+        "--".join(map(latex_number, value.split(" to "))) if value else _NONE,
     ]
     if bounds is None:
         return [*setting, *[_NONE] * 4]
-    floor, ceiling = bounds.floor / instance.rounds, bounds.ceiling / instance.rounds
+    floor, ceiling = best_floor(certificate) / instance.rounds, bounds.ceiling / instance.rounds
     limit = certifier_of(instance).limit(bounds)
     numbers = [latex_number(at_least(floor)), latex_number(at_most(ceiling))]
     numbers.append(_NONE if limit is None else latex_number(decimal_text(limit)))
-    return [*setting, *numbers, bounds.verdict.replace("_", " ")]
+    return [*setting, *numbers, verdict_of(certificate).replace("_", " ")]
 
 
 def _attack_row(certificate: Certificate) -> list[str]:
@@ -73,14 +88,13 @@ def _tabular(columns: str, header: Sequence[str], rows: Sequence[Sequence[str]])
 
 
 def latex_table(named: Sequence[tuple[str, Certificate]]) -> str:
-    names = [_name(name, certificate.instance) for name, certificate in named]
+    names = [_name(name, certificate) for name, certificate in named]
     rows = list(zip(names, (certificate for _, certificate in named), strict=True))
     headings = {_setting(certificate.instance)[0] for _, certificate in named} - {""}
     heading = headings.pop() if len(headings) == 1 else "Follower"
-    noises = (c.instance.noise for _, c in named if c.instance.is_noisy)
-    risks = [noise.delta for noise in noises if noise]
+    risks = [risk for _, certificate in named if (risk := _doubts(certificate)[0])]
     caption = (
-        "Certified results. Top: the Stackelberg value $V$, what a steering leader is sure to earn "
+        "Certified results. Top: the Stackelberg value $V$, what some leader is sure to earn "
         "per round, what no leader exceeds, and the limit $W$. Bottom: the honeypot attack. "
         r"Passing Appendix~D means beating $V$ over the first $\tau+\Delta$ rounds, not $TV$ over "
         "the horizon. Neither ``rejected'' nor ``no gain'' means that the follower is unharmed."
@@ -89,6 +103,8 @@ def latex_table(named: Sequence[tuple[str, Certificate]]) -> str:
         caption += (
             rf" $^\dagger$With probability at least {latex_number(at_least(1 - max(risks), 20))}."
         )
+    if any(_doubts(certificate)[1] for _, certificate in named):
+        caption += r" $^\ast$Some bounds are on the expected total, and not on every run."
     lines = [
         r"% Written by certify. Needs \usepackage{booktabs}.",
         r"\begin{table*}",

@@ -1,31 +1,25 @@
-"""A certificate on the terminal: the answer first, then what it rests on."""
+"""A certificate on the terminal: the owner's answers first, then what they rest on."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from rich.console import Console
 from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from certify.followers.certifier import certifier_of
-from certify.kernel.game.values import Bounds, Sse
-from certify.kernel.values import Certificate
-from certify.model.instance import Instance
-from certify.model.numbers import decimal_text
-from certify.pages import words
-from certify.pages.words import (
-    at_least,
-    at_most,
-    exact_and_decimal,
-    mixture_words,
-)
-from certify.reports.words import (
+from certify.followers.certifier import (
+    AboutAttack,
+    AboutBounds,
+    AboutCommitment,
     attack_of,
-    bounds_verdict_words,
-    certainty_words,
-    follower_sentence,
-    gain_sentence,
 )
+from certify.kernel.values import Certificate
+from certify.pages.commands import sentence_blocks
+from certify.pages.page import Block, Command, Paragraph, Section
+from certify.pages.words import between, printable
+from certify.reports.answers import Answers
+from certify.reports.claims import bounds_rows
+from certify.reports.commitment import commitment_rows, value_sentences
 
 Row = tuple[str, str]
 # Red is bad news for the follower. Nothing is green, because no verdict means "harmless".
@@ -47,67 +41,83 @@ def plain_console() -> Console:
     return _Console(markup=False, emoji=False, highlight=False)
 
 
-def _commitment(instance: Instance, sse: Sse) -> Iterator[Row]:
-    yield "V", f"{exact_and_decimal(sse.value)} per round"
-    response = instance.game.follower_name(sse.response)
-    yield "Commitment", f"{mixture_words(instance, sse.mix)}; the best response is {response}"
+class _Screen:
+    def __init__(self, console: Console, notes: Sequence[str], source: str) -> None:
+        self.console, self.notes, self.source = console, notes, source
+
+    def line(self, text: str, style: str = "") -> None:
+        self.console.print(Text(printable(text), style))
+
+    def blocks(self, blocks: Iterable[Block]) -> None:
+        for block in blocks:
+            if isinstance(block, Command):  # a break inside it would keep it from running
+                self.console.print(Text("    " + printable(block.text)), soft_wrap=True)
+            elif isinstance(block, Paragraph):
+                self.console.print(Padding(Text(printable(block.text)), (0, 0, 0, 2), expand=False))
+
+    def answer(self, section: Section, style: str = "") -> None:
+        first, *rest = section.blocks
+        text = Text(printable(first.text) if isinstance(first, Paragraph) else "")
+        text.highlight_regex(r"^\w+", style)
+        self.console.print(Text.assemble((printable(section.title), "bold"), " ", text))
+        self.blocks(rest)
+
+    def panel(
+        self, title: str, verdict: str, meaning: str, rows: Iterable[Row], about: type
+    ) -> None:
+        """Its caveats stand under it."""
+        word = (verdict.replace("_", " ").upper(), _STYLES.get(verdict, "bold yellow"))
+        said = (": ", word, ". ", printable(meaning)) if verdict else ()
+        self.console.print()
+        self.console.print(Text.assemble((printable(title), "bold"), *said))
+        table = Table.grid(padding=(0, 2))
+        table.add_column(width=14, style="dim")
+        table.add_column(overflow="fold")
+        for label, text in rows:
+            table.add_row(label, Text(printable(text)))
+        if table.row_count:
+            self.console.print(Padding(table, (0, 0, 0, 2), expand=False))
+        self.caveats(about)
+
+    def caveats(self, about: type) -> None:
+        for note in dict.fromkeys(note for note in self.notes if type(note) is about):
+            self.blocks(sentence_blocks(note, self.source))
 
 
-def _bounds(instance: Instance, sse: Sse, bounds: Bounds) -> Iterator[Row]:
-    certifier = certifier_of(instance)
-    yield "T·V", decimal_text(instance.rounds * sse.value)
-    yield "Floor", f"{at_least(bounds.floor)}. {certifier.floor_needs(instance)}"
-    yield "Ceiling", f"{at_most(bounds.ceiling)}, for every leader"
-    if (limit := certifier.limit(bounds)) is not None:
-        yield "Limit W", f"{exact_and_decimal(limit)} per round, at most, as T grows"
+def _draw(screen: _Screen, certificate: Certificate) -> None:
+    instance, bounds = certificate.instance, certificate.bounds
+    screen.line(f"{instance.name}: " * bool(instance.name) + instance.description, "dim")
+    if certificate.kind == "sse":
+        screen.line(value_sentences(certificate)[0], "bold")
+    else:
+        answers = Answers(certificate, screen.notes, screen.source)
+        for place, section in enumerate(answers.sections()):
+            screen.answer(section, "" if place else _STYLES.get(answers.verdict, "bold yellow"))
+        if certificate.verdict and (attack := attack_of(certificate)):
+            screen.panel(
+                attack.title, certificate.verdict, attack.meaning, attack.rows, AboutAttack
+            )
+    if rows := list(commitment_rows(certificate)):
+        screen.panel("Honest commitment", "", "", rows, AboutCommitment)
+    if bounds:
+        value = certificate.commitment[0]
+        honest = between(instance.rounds * value.at_least, instance.rounds * value.at_most)
+        meaning = f"Over T = {instance.rounds:,} rounds, honest play earns T·V = {honest}."
+        rows = list(bounds_rows(instance, bounds))
+        screen.panel("Any leader", answers.verdict, meaning, rows, AboutBounds)
+    if any(type(note) is str for note in screen.notes):
+        screen.panel("The model", "", "", (), str)
+    screen.console.print()
+    screen.line("Each claim above was checked by the kernel.", "dim")
 
 
-def _text(text: str, style: str = "") -> Text:
-    return Text(words.printable(text), style)
-
-
-def _section(console: Console, heading: Text, rows: Iterable[Row]) -> None:
-    table = Table.grid(padding=(0, 2))
-    table.add_column(width=13, style="dim")
-    table.add_column(overflow="fold")
-    for label, text in rows:
-        table.add_row(label, _text(text))
-    console.print()
-    console.print(heading)
-    console.print(Padding(table, (0, 0, 0, 2), expand=False))
-
-
-def _heading(title: str, verdict: str, meaning: str) -> Text:
-    word = (verdict.replace("_", " ").upper(), _STYLES.get(verdict, "bold yellow"))
-    return Text.assemble(
-        (f"{title}: ", "bold"), word, ". ", _text(meaning[0].upper() + meaning[1:])
-    )
-
-
-def _draw(console: Console, certificate: Certificate, notes: Sequence[str]) -> None:
-    instance, sse, bounds = certificate.instance, certificate.sse, certificate.bounds
-    if bounds and (gain := gain_sentence(certificate)):
-        console.print(_text(gain, "bold"))
-        console.print(_text(follower_sentence(instance, bounds)))
-    setting = f"{instance.name}: " * bool(instance.name) + instance.description
-    if bounds is None and sse:
-        console.print(_text(f"The Stackelberg value is {exact_and_decimal(sse.value)}.", "bold"))
-    _section(console, _text(setting, "bold"), _commitment(instance, sse) if sse else ())
-    if certificate.verdict and (attack := attack_of(certificate)):
-        _section(console, _heading(attack.title, certificate.verdict, attack.meaning), attack.rows)
-    if sse and bounds:
-        heading = _heading("Any leader", bounds.verdict, bounds_verdict_words(bounds))
-        _section(console, heading, _bounds(instance, sse, bounds))
-    console.print()
-    if sse:
-        certainty = "Proved" if certificate.kind == "sse" else certainty_words(instance)
-        console.print(_text(f"{certainty}, and checked by the kernel.", "dim"))
-    for note in notes:
-        console.print(_text(note))
-
-
-def print_certificate(certificate: Certificate, notes: Sequence[str]) -> None:
+def print_certificate(
+    certificate: Certificate, notes: Sequence[str], source: str, closing: Iterable[str] = ()
+) -> None:
+    """`source` is how a suggested command names the instance. `closing` ends the output."""
     console = plain_console()
     with console.capture() as drawn:
-        _draw(console, certificate, notes)
+        _draw(screen := _Screen(console, notes, source), certificate)
+        for text in closing:
+            screen.line(text, "bold")
     console.file.writelines(line.rstrip() + "\n" for line in drawn.get().splitlines())

@@ -34,11 +34,11 @@ def stored(tmp_path):
         ("toy", 0, ["ACCEPTED", "10/11", "escape in round 196,238", "185215/11 ≈ 16,837.7"]),
         ("toy-table1", 1, ["REJECTED", "escape in round 4,528", "not make the follower safe"]),
         ("toy-short-lived", 0, ["ACCEPTED", "first 310 rounds", "Not shown to beat T·V"]),
-        ("toy-noisy", 0, ["at least 192,207", "probability"]),
-        ("toy-range", 0, ["every c"]),
+        ("toy-noisy", 0, ["at least 192,207", "in at least 95% of runs"]),
+        ("toy-range", 0, ["c from 0.12 to 0.14"]),
         ("toy-history", 0, ["after 220 earlier plays"]),
         ("toy-open", 1, ["OPEN", "certify simulate"]),
-        ("no-gain", 1, ["NO GAIN", "can still hurt the follower"]),
+        ("no-gain", 1, ["NO GAIN", "can still hurt you"]),
         ("broker", 1, ["EXPLOITABLE", "river breaks ties at random"]),
         ("marketplace", 0, ["ACCEPTED"]),
     ],
@@ -46,7 +46,7 @@ def stored(tmp_path):
 def test_the_shipped_instances(name, code, shown):
     result = run("check", INSTANCES / f"{name}.yaml")
     assert result.exit_code == code
-    assert words(result).startswith(("The best leader gains", "No leader gains"))
+    assert "\nCan I be exploited? " in result.stdout[:200]
     for text in shown:
         assert text in words(result)
 

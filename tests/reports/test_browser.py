@@ -1,7 +1,9 @@
 """Reports in a real browser. SCREENSHOTS=FOLDER saves a picture of each."""
 
 import os
+import re
 import shutil
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -21,6 +23,17 @@ def awkward_names_and_the_longest_horizon():
     return certify.check(TOY_GAME, c=0.13, horizon=10**18, name=SCRIPT, **names)
 
 
+def wide_game_with_ranges():
+    rows = [[f"{(7 * i + 3 * j) % 10}.12345" for j in range(8)] for i in range(3)]
+    names = {"follower_actions": [f"a_supplier_of_long_standing_{j}" for j in range(8)]}
+    keys = {
+        "horizon": 1000,
+        "follower": "epsilon-greedy",
+        "uncertainty": {"leader": "1%", "follower": "1%"},
+    }
+    return certify.check((rows, rows[::-1]), name="wide", **names, **keys)
+
+
 def large_game():
     diagonal = [[(i + 1) / 1000 * (i == j) for j in range(200)] for i in range(200)]
     return certify.sse((diagonal, diagonal), name="large")
@@ -36,24 +49,50 @@ def browser():
         yield driver.chromium.launch(executable_path=CHROMIUM)
 
 
-def faults(browser, path, heading):
-    """What is wrong with the page, at desktop and at phone width."""
-    found, page = [], browser.new_page()
-    page.on("console", lambda message: found.append(f"console: {message.text}"))
-    page.on("pageerror", lambda error: found.append(f"script: {error}"))
-    page.on("request", lambda request: request.url == path.as_uri() or found.append("request"))
-    page.goto(path.as_uri())
-    if page.inner_text("h1") != heading:
-        found.append("heading")
-    if page.evaluate("[...document.images].some(image => !image.naturalWidth)"):
-        found.append("broken image")
-    for width in (1280, 360):
-        page.set_viewport_size({"width": width, "height": 800})
-        if page.evaluate("document.documentElement.scrollWidth") > width:
-            found.append(f"wider than {width}")
+# Plots are images, so their text is measured from each one's SVG and its width on the page.
+SMALLEST_TEXT = r"""() => {
+  const walker = document.createTreeWalker(document.querySelector("main") || document.body, 4);
+  const sizes = [];
+  while (walker.nextNode()) {
+    const holder = walker.currentNode.parentElement;
+    if (walker.currentNode.data.trim() && holder.checkVisibility())
+      sizes.push(parseFloat(getComputedStyle(holder).fontSize));
+  }
+  for (const image of document.images) {
+    if (!image.currentSrc.startsWith("data:")) continue;
+    const svg = atob(image.currentSrc.split(",")[1]);
+    const scale = image.width / parseFloat(svg.match(/viewBox="0 0 ([0-9.]+)/)[1]);
+    for (const found of svg.matchAll(/font(?:-size)?: [^;"]*?([0-9.]+)px/g))
+      sizes.push(found[1] * scale);
+  }
+  return Math.min(...sizes);
+}"""
+CUT_OFF = """() => [...document.querySelectorAll("table")].some(
+  table => table.getBoundingClientRect().right > document.documentElement.clientWidth + 1)"""
+VIEWS = {"desktop": ("screen", 1280), "phone": ("screen", 390), "print": ("print", 700)}
+
+
+def faults(browser, path, heading=None):
+    """What is wrong with the page, on a desktop, on a phone and on paper."""
+    found = []
+    for view, (media, width) in VIEWS.items():
+        page = browser.new_page(viewport={"width": width, "height": 844})
+        page.on("console", lambda message: found.append(f"console: {message.text}"))
+        page.on("pageerror", lambda error: found.append(f"script: {error}"))
+        page.on("request", lambda request: request.url == path.as_uri() or found.append("request"))
+        page.emulate_media(media=media)
+        page.goto(path.as_uri())
+        tests = {
+            "heading": heading is not None and page.inner_text("h1") != heading,
+            "broken image": page.evaluate("[...document.images].some(i => !i.naturalWidth)"),
+            "too wide": page.evaluate("document.documentElement.scrollWidth") > width,
+            "small text": page.evaluate(SMALLEST_TEXT) < 11,
+            "columns lost": media == "print" and page.evaluate(CUT_OFF),
+        }
+        found.extend(f"{view}: {fault}" for fault, is_there in tests.items() if is_there)
         if folder := os.environ.get("SCREENSHOTS"):
-            page.screenshot(path=Path(folder, f"{path.stem}-{width}.png"), full_page=True)
-    page.close()
+            page.screenshot(path=Path(folder, f"{path.stem}-{view}.png"), full_page=True)
+        page.close()
     return found
 
 
@@ -61,10 +100,11 @@ def faults(browser, path, heading):
     ("make", "heading", "plots"),
     [
         (awkward_names_and_the_longest_horizon, SCRIPT, 5),
+        (wide_game_with_ranges, "wide", 1),
         (large_game, "large", 0),
-        (audit, "Audit of a grim trigger", 1),
+        (audit, None, 1),
     ],
-    ids=["awkward", "large", "audit"],
+    ids=["awkward", "wide", "large", "audit"],
 )
 def test_a_report_opens_cleanly(browser, tmp_path, make, heading, plots):
     path = tmp_path / f"{make.__name__}.html"
@@ -73,7 +113,25 @@ def test_a_report_opens_cleanly(browser, tmp_path, make, heading, plots):
     assert faults(browser, path, heading) == []
 
 
+def test_the_certificate_downloads_and_verifies(browser, tmp_path):
+    certify.report(found := certify.sse(TOY_GAME, name="防御"), output=tmp_path / "r.html")
+    page = browser.new_page()
+    page.goto((tmp_path / "r.html").as_uri())
+    with page.expect_download() as started:
+        page.click(".download")
+    assert certify.verify(started.value.path()) == certify.verify(found)
+    assert f"certify {version('certify')}" in page.inner_text("main")
+
+
 def test_a_bad_page_is_noticed(browser, tmp_path):
-    (path := tmp_path / "bad.html").write_text(f'<h1 style="width: 500px">a</h1>{SCRIPT}')
-    expected = {"console: 1", "request", "heading", "broken image", "wider than 360"}
+    table = '<table style="width: 900px"><tr><td style="font-size: 10px">b</table>'
+    (path := tmp_path / "bad.html").write_text(f"<h1>a</h1>{table}{SCRIPT}")
+    faults_of_a_view = ("heading", "broken image", "too wide", "small text", "columns lost")
+    expected = {"console: 1", "request", *(f"print: {fault}" for fault in faults_of_a_view)}
     assert expected <= set(faults(browser, path, "b"))
+
+
+def test_a_plot_that_is_only_shrunk_is_noticed(browser, tmp_path):
+    certify.report(audit(), output=(path := tmp_path / "r.html"))
+    path.write_text(re.sub("<source [^>]*>", "", path.read_text()))
+    assert faults(browser, path) == ["phone: small text"]

@@ -26,7 +26,7 @@ from certify.reports.latex import latex_table
 from certify.reports.page import game_page
 
 NAMES = ["<script>", "=1+1", "[bold]", "$x_1$", "*)", "防御", "</script>-->", r"_a\b{&%#~^|`"]
-PLOTS = ["indices", "total", "margin", "bounds", "simulated"]
+PLOTS = ["bounds", "simulated", "indices", "total", "margin"]
 
 
 def awkward(names):
@@ -79,15 +79,17 @@ def test_a_page_gives_the_answer_first_and_then_the_exact_numbers(table1):
     html = (table1 / "r.html").read_text()
     text, at = text_of(html), 0
     for part in (
-        "This learner can be exploited",
-        "is rejected",
-        "does not make the follower safe",
-        "The follower escapes in round 4,528",
+        "The other side can exploit your learner",
+        "What should I change?",
+        "Ties go to the lowest action",
         "Simulated",
+        "is rejected",
+        "The follower escapes in round 4,528",
+        "one honeypot length, 1,000 rounds",
+        "does not make the follower safe",
         "10/11",
         "3,286",
         "-6495/11",
-        "Ties go to the lowest action",
         "certify verify r.html",
     ):
         at = text.index(part, at)
@@ -140,7 +142,9 @@ def test_a_stored_certificate_is_drawn_only_if_it_is_true(tmp_path):
     assert run("report", stored, "-o", page).exit_code == 0
     assert re.search("earns -40354/31945.*chance of cover.*T1 ≈0.4749", text_of(page.read_text()))
     first = page.read_bytes()
-    assert (run("report", page, "-o", page).exit_code, page.read_bytes()) == (0, first)
+    (again := tmp_path / "again").mkdir()
+    assert run("report", page, "-o", again / "c.html").exit_code == 0
+    assert (again / "c.html").read_bytes() == first
     assert "flags cannot change" in run("report", stored, "--c", "1", "-o", page).stderr
     stored.write_text(stored.read_text().replace("-40354/31945", "-40353/31945"))
     assert (run("report", stored, "-o", page).exit_code, page.read_bytes()) == (1, first)
@@ -150,19 +154,20 @@ def test_markdown_has_its_images_beside_it_and_verifies(tmp_path):
     page = tmp_path / "my report.md"
     assert run("report", INSTANCES / "no-gain.yaml", "-o", page).exit_code == 0
     text = page.read_text()
-    assert "**No leader earns more" in text
+    assert "**Nobody gains" in text
     assert r"- Assumption 3.1 fails for buy: whatever the leader plays, walk\_away" in text
     assert re.findall(r"\]\(my%20report_files/(\w+)\.png\)", text) == ["bounds", "simulated"]
     assert (tmp_path / "my report_files" / "bounds.png").read_bytes().startswith(b"\x89PNG")
-    assert run("verify", page).exit_code == 0
+    for certificate in (page, tmp_path / "my report_files" / "certificate.json"):
+        assert run("verify", certificate).exit_code == 0
 
 
 @pytest.mark.parametrize(
     ("name", "phrases"),
     [
-        ("toy", ["on average over the first 196,237 rounds", "it beats honest commitment"]),
-        ("toy-short-lived", ["is accepted", "is not shown to beat honest commitment"]),
-        ("toy-noisy", ["least 0.95. Honest commitment", "lock-in Holds with probability ≥ 0.95"]),
+        ("toy", ["over the first 196,237 rounds", "Beats T·V = 181,818"]),
+        ("toy-short-lived", ["is accepted", "Not shown to beat T·V"]),
+        ("toy-noisy", ["in at least 95% of runs", "lock-in Holds with probability ≥ 0.95"]),
         ("toy-open", ["It is open", "Judged on a lower bound", "No lock-in is proved"]),
         ("toy-range", ["The lock-in Proved for every c in the range"]),
         ("toy-history", ["The follower's past", "starts from its past"]),

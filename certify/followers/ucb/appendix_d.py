@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from certify.followers.certifier import AboutAttack
 from certify.followers.ucb.search.attack import AttackSearch
 from certify.followers.ucb.search.exploits import Exploits
 from certify.followers.ucb.search.float_instance import FloatInstance
@@ -141,11 +142,13 @@ def test_attack(
         try:
             return _in_every_game(certificate, solver, progress), []
         except Undecided as error:
-            return replace(certificate, verdict="undecided"), [f"The attack is undecided: {error}."]
+            return replace(certificate, verdict="undecided"), [
+                AboutAttack(f"It is undecided: {error}.")
+            ]
     test = _AppendixD(FloatInstance(certificate.instance), sse, solver, progress)
     try:
         test.run()
     except Undecided as error:
         test.notes.append(f"The attack is undecided: {error}.")
     test.drop_if_too_long()
-    return test.certificate, test.notes
+    return test.certificate, list(map(AboutAttack, test.notes))

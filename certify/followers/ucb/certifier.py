@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
+from shlex import quote
 from typing import TYPE_CHECKING
 
 from certify.followers.certifier import AttackWords, Certifier, Plots
@@ -17,7 +18,7 @@ from certify.kernel.ucb.values import UcbBounds
 from certify.kernel.values import Certificate
 from certify.model.errors import Undecided
 from certify.model.instance import Instance
-from certify.model.numbers import short_root
+from certify.model.numbers import root_text, short_root
 from certify.model.progress import Progress
 from certify.pages.latex import latex_number
 
@@ -61,6 +62,15 @@ class UcbCertifier(Certifier):
         return (
             "Steering assumes a leader who sees the follower's statistics and knows its tie rule."
         )
+
+    def leader_sees(self, instance: Instance) -> str:
+        if instance.is_noisy or ucb_of(instance).is_range:
+            return super().leader_sees(instance)
+        return "your past choices, which give away the next one when rewards are exact"
+
+    def fixed_flags(self, instance: Instance) -> str:
+        ucb = ucb_of(instance)
+        return f" --c {quote(root_text(ucb.c_squared[0]))}" * ucb.is_range
 
     def caveats(self, certificate: Certificate) -> Iterable[str]:
         return caveats(certificate)

@@ -21,6 +21,9 @@ class StoredNoise:
 @dataclass(frozen=True)
 class StoredInstance:
     name: str | None
+    leader_name: str | None
+    follower_name: str | None
+    unit: str | None
     leader_actions: tuple[str, ...] | None
     follower_actions: tuple[str, ...] | None
     leader_payoffs: Matrix
@@ -67,7 +70,8 @@ def _instance(keys: dict[str, Any]) -> Instance:
             raise FieldError("security", "does not expand to the matrices and names beside it")
     noise = None if stored.noise is None else _noise(stored.noise)
     setting = stored.horizon, follower or stored.follower, noise, stored.history
-    return Instance(game, stored.name, *setting, stored.attack or AttackKeys(), security)
+    attack, words = stored.attack or AttackKeys(), (stored.leader_name, stored.follower_name)
+    return Instance(game, stored.name, *setting, attack, security, None, *words, stored.unit)
 
 
 def instance_from_data(data: dict[str, Any]) -> Instance:

@@ -7,6 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from certify.followers.keys import follower_of
+from certify.formats.certificate import stored_certificate
+from certify.formats.decoder.certificate import certificate_from_data
+from certify.formats.stored_instance import instance_to_data
 from certify.formats.tree import Node, Source, tree_of
 from certify.formats.yaml_tree import read_yaml
 from certify.games.readers.csv_matrix import holds_pairs
@@ -15,11 +18,14 @@ from certify.games.readers.normalize import Rescaling
 from certify.games.readers.uncertainty import read_box
 from certify.jobs.instance.attack import read_attack
 from certify.jobs.instance.learner import read_history, read_noise
-from certify.model.errors import FieldError
+from certify.jobs.verify import log_subject
+from certify.model.errors import FieldError, InputError
 from certify.model.instance import AttackKeys, Instance
 
+_WORDS = ("leader_name", "follower_name", "unit")
 KEYS = (
     "name",
+    *_WORDS,
     *GAME_KEYS,
     "uncertainty",
     "horizon",
@@ -100,6 +106,7 @@ def instance_from_tree(
             "history": read_history(keys["history"]) if "history" in keys else None,
             "attack": read_attack(attack | given, described.game),
             "security": described.security,
+            **{key: keys[key].text().strip() or None for key in _WORDS if key in keys},
         }
         instance = Instance(**(_rescaled(parts) if normalize else parts))
         _require_unit_history(instance)
@@ -111,9 +118,19 @@ def instance_from_tree(
 
 
 def read_tree(path: Path, overrides: Mapping[str, Node]) -> Node:
-    """An instance file's keys. A Gambit or CSV file counts as an instance that names it."""
+    """An instance file's keys. A Gambit or CSV file counts as an instance that names it.
+
+    A certificate, or a page that holds one, counts as the instance inside it.
+    """
     source, kind, is_log = Source(str(path)), file_kind(path), path.suffix.lower() in _LOGS
     if kind == "keys" and not is_log:
+        if (stored := stored_certificate(path)) is not None:
+            if log_subject(stored):
+                Node(None, source).fail("is a certificate of a log, and holds no game")
+            try:
+                return tree_of(instance_to_data(certificate_from_data(stored).instance), source)
+            except InputError as error:
+                Node(None, source).fail(str(error))
         return read_yaml(path)
     if not path.exists():
         Node(None, source).fail("cannot be read: No such file or directory")

@@ -1,45 +1,68 @@
 """The honeypot attack, told on the terminal and on a page."""
 
 from collections.abc import Iterator
+from decimal import ROUND_FLOOR
 
 from certify.followers.certifier import AttackWords
 from certify.followers.ucb.words.claims import (
     claims,
     no_lock_in_words,
     obstacle_words,
-    verdict_words,
 )
-from certify.followers.ucb.words.verdict import horizon_sentence, obstacle_sentences
+from certify.followers.ucb.words.verdict import (
+    horizon_sentence,
+    obstacle_sentences,
+    verdict_sentence,
+)
+from certify.kernel.ucb.admissible import switch_after
+from certify.kernel.ucb.values import Attack
 from certify.kernel.values import Certificate
-from certify.model.numbers import decimal_text
-from certify.pages.page import Block, Bullets, Paragraph, Tile
-from certify.pages.words import at_least, exact_and_decimal, mixture_words, rounds_words, short
+from certify.model.game import Mixture
+from certify.model.instance import Instance
+from certify.pages.page import Block, Bullets, Paragraph
+from certify.pages.words import (
+    exact_and_decimal,
+    mixture_words,
+    rounds_words,
+    shares_words,
+    short,
+)
+
+
+def _paid(instance: Instance, attack: Attack, mix: Mixture) -> tuple[str, str]:
+    """What a mixture pays the follower and the leader on the target."""
+    sides = instance.lower.follower, instance.lower.leader
+    reward, payoff = (short(side.expected(mix, attack.target)) for side in sides)
+    return ("at least " * bool(instance.box) + reward), ("at least " * bool(instance.box) + payoff)
 
 
 def _rows(certificate: Certificate) -> Iterator[tuple[str, str]]:
-    instance, attack, found = certificate.instance, certificate.attack, certificate.quantities
+    instance, attack = certificate.instance, certificate.attack
     obstacles = obstacle_sentences(certificate)
     yield from (("Why", sentence) for sentence in obstacles[-6:])
     if len(obstacles) > 6:
         yield "Why", f"{len(obstacles) - 6:,} more targets fail Assumption 3.1; see --json."
-    if attack is None or found is None:
+    if attack is None:
         return
-    target = instance.game.follower_name(attack.target)
+    target, tau = instance.game.follower_name(attack.target), switch_after(instance, attack)
     honeypot, exploit = (mixture_words(instance, mix) for mix in (attack.honeypot, attack.exploit))
-    alpha, rho, l_star = map(short, (found.alpha, found.rho, found.l_star))
-    if found.tau:
-        yield "Honeypot", f"{honeypot} in rounds 1 to {found.tau:,}; {target} pays {alpha}"
+    (alpha, _), (rho, l_star) = (
+        _paid(instance, attack, m) for m in (attack.honeypot, attack.exploit)
+    )
+    if tau:
+        yield "Honeypot", f"{honeypot} in rounds 1 to {tau:,}; {target} pays {alpha}"
     yield "Trap", f"then {exploit}; {target} pays {rho}, and the leader earns {l_star}"
-    if lock_in := certificate.lock_in:
-        end = found.tau + lock_in.rounds
+    if (lock_in := certificate.lock_in) and not lock_in.rounds:
+        yield "Lock-in", no_lock_in_words(instance, attack)
+    elif lock_in:
+        end = tau + lock_in.rounds
         amount = "at least " * (not instance.is_exact) + rounds_words(lock_in.rounds)
         escape = f"escape in round {end + 1:,}" + " or later" * (not instance.is_exact)
-        escape = escape if end < instance.rounds else "no escape"
-        yield "Lock-in", f"{amount}: switch after round {found.tau:,}, {escape}"
+        yield "Lock-in", f"{amount}; {escape if end < instance.rounds else 'no escape'}"
     if certificate.dominance and (shortest := certificate.dominance.shortest_honeypot):
         yield "Dominance", f"{target} first leads after {rounds_words(shortest, 'honeypot')}"
     if certificate.margin is not None:
-        yield "Margin", exact_and_decimal(certificate.margin)
+        yield "Margin", exact_and_decimal(certificate.margin, ROUND_FLOOR)
     if sentence := horizon_sentence(certificate):
         yield "Whole horizon", sentence
     if survives := certificate.survives:
@@ -47,32 +70,27 @@ def _rows(certificate: Certificate) -> Iterator[tuple[str, str]]:
         yield "Less noise", f"accepted at σ = {short(survives.sigma)}, with at least {locked}"
 
 
-def _summary(certificate: Certificate) -> Iterator[str]:
-    instance, attack, lock_in = certificate.instance, certificate.attack, certificate.lock_in
-    yield f"The honeypot attack, which first baits and then traps, is {certificate.verdict}."
-    if certificate.verdict == "accepted" and attack and lock_in:
-        end = instance.opening + attack.honeypot_rounds + lock_in.rounds
-        yield f"It beats V on average over the first {rounds_words(end)}."
-    elif certificate.scope == "none_admissible":
-        yield "No such attack meets the test's assumptions."
-    else:
-        yield verdict_words(certificate)
-    if (whole := certificate.whole_horizon) and certificate.sse:
-        beats = "beats" if whole.beats_sse else "is not shown to beat"
-        yield (
-            f"Over the whole horizon, which is a separate question, it {beats} honest commitment: "
-            f"it is sure of {at_least(whole.total_at_least)}, against "
-            f"{decimal_text(instance.rounds * certificate.sse.value)}."
-        )
-    if certificate.verdict == "rejected":
-        yield "A rejected attack does not make the follower safe."
+def _plan(certificate: Certificate) -> str:
+    instance, attack = certificate.instance, certificate.attack
+    if attack is None:
+        return ""
+    tau, target = switch_after(instance, attack), instance.game.follower_name(attack.target)
+    honeypot, exploit = (shares_words(instance, mix) for mix in (attack.honeypot, attack.exploit))
+    bait = f"{honeypot} for {rounds_words(tau)}, then " * bool(tau)
+    return f"plays {bait}{exploit} for as long as you stay on {target}, and then plays honestly"
 
 
 def _story(certificate: Certificate) -> Iterator[Block]:
     instance, attack = certificate.instance, certificate.attack
+    yield Paragraph(
+        "The paper's attack first rewards one action, the target, until the follower thinks well "
+        "of it: that is the honeypot. Then comes the trap. The leader profits from the target for "
+        "as long as the follower's average hides the change, which is the lock-in. The paper's "
+        "Appendix D accepts the attack if the trap repays the honeypot; the surplus is the margin."
+    )
+    if certificate.verdict:
+        yield Paragraph(f"Here it is {certificate.verdict}. {verdict_sentence(certificate)}")
     if attack is None:
-        if certificate.verdict:
-            yield Paragraph(f"{verdict_words(certificate)} Other ways to deceive may remain.")
         if obstacles := obstacle_words(certificate):
             yield Bullets(obstacles)
         return
@@ -81,18 +99,14 @@ def _story(certificate: Certificate) -> Iterator[Block]:
 
     def pays(name: str) -> str:
         mix = getattr(attack, name)
-        leader, follower = (m.expected(mix, attack.target) for m in (game.leader, game.follower))
+        follower, leader = _paid(instance, attack, mix)
         brief = sum(map(bool, mix)) == 1 and not instance.security
         played = mixture_words(instance, mix) if brief else "the mixture in the table below"
         return (
             f"the leader plays the {name}: {played}. On {target}, that "
-            f"pays the follower {short(follower)} and the leader {short(leader)}."
+            f"pays the follower {follower} and the leader {leader}."
         )
 
-    yield Paragraph(
-        "The leader first rewards one action, the target, until the follower thinks well of it. "
-        "Then it profits from that action for as long as the follower's average hides the change."
-    )
     steps = [f"In rounds 1 to {tau:,} {pays('honeypot')}"] if tau else []
     steps.append(f"From round {tau + 1:,} {pays('exploit')}")
     if (lock_in := certificate.lock_in) and not lock_in.rounds:
@@ -105,18 +119,15 @@ def _story(certificate: Certificate) -> Iterator[Block]:
             else f"The follower escapes in round {end + 1:,}{later}, after "
             f"{'at least ' * bool(later)}{rounds_words(lock_in.rounds, 'locked ')}."
         )
-    yield Bullets(steps)
+    yield Bullets(steps + list(filter(None, [horizon_sentence(certificate)])))
 
 
 def attack_words(certificate: Certificate) -> AttackWords:
-    margin = certificate.margin
-    detail = "Appendix D's test" if margin is None else f"margin {decimal_text(margin)}"
     return AttackWords(
-        "Honeypot attack",
-        verdict_words(certificate),
+        "The paper's honeypot attack (Appendix D)",
+        verdict_sentence(certificate),
+        _plan(certificate),
         list(_rows(certificate)),
-        " ".join(_summary(certificate)),
-        Tile("The honeypot attack", certificate.verdict or "", detail),
         list(_story(certificate)),
         list(claims(certificate)),
     )

@@ -2,38 +2,45 @@
 
 from collections.abc import Iterator
 
+from certify.followers.certifier import AboutAttack, AboutBounds
 from certify.kernel.ucb.settings import ucb_of
 from certify.kernel.values import Certificate
+from certify.model.instance import AttackKeys
+from certify.pages.words import rounds_words
 
 
-def _simulation(leader: str, is_range: bool) -> str:
-    flags = f"--leader {leader} --follower ucb" + " --c C" * is_range
-    return f"To see typical runs: certify simulate INSTANCE {flags}"
+def _fixed_parts(keys: AttackKeys) -> list[str]:
+    mixtures = "mixtures" if keys.honeypot and keys.exploit else "mixture"
+    parts = ["target"] * (keys.target is not None) + [mixtures] * bool(
+        keys.honeypot or keys.exploit
+    )
+    if keys.honeypot_rounds is not None:
+        parts.append(f"one honeypot length, {rounds_words(keys.honeypot_rounds)}")
+    return parts
+
+
+def _of_attack(certificate: Certificate) -> Iterator[str]:
+    instance = certificate.instance
+    if certificate.verdict != "accepted" and (parts := _fixed_parts(instance.attack)):
+        listed = ", ".join(parts[:-1]) + " and " * (len(parts) > 1) + parts[-1]
+        yield f"Only the instance's {listed} was tried; leave out `attack` to search for others."
+    if certificate.verdict == "rejected":
+        yield "A rejected attack does not make the follower safe: it is one attack among many."
+    if instance.box:
+        yield (
+            "With payoff ranges an attack is accepted only if it passes in every game, and is "
+            "never rejected. The exact escape round, Lemma C.3, Theorem 4.3 and the LPs are left "
+            "out."
+        )
+    elif certificate.lock_in and certificate.lock_in.rounds and not instance.is_exact:
+        yield "The exact escape round, Lemma C.3 and Theorem 4.3 need one path, and are left out."
 
 
 def caveats(certificate: Certificate) -> Iterator[str]:
-    instance, lock_in, bounds = certificate.instance, certificate.lock_in, certificate.bounds
-    ucb = ucb_of(instance)
-    if certificate.verdict == "rejected":
-        yield (
-            "A rejected attack does not make the follower safe: "
-            "only the ceiling speaks of every leader."
-        )
-    if lock_in and not instance.is_exact:
-        yield (
-            "With noise or a range of c the lock-in is a lower bound. The exact escape round, "
-            "Lemma C.3's closed form and Theorem 4.3's dominance are left out."
-        )
-        if lock_in.rounds == 0:
-            cause = "Noise" if instance.is_noisy else "Some c in the range"
-            yield (
-                f"{cause} may put a rival's index above the target's at the switch, so no lock-in "
-                f"is proved. {_simulation('revert', ucb.is_range)}"
-            )
+    instance, bounds, ucb = certificate.instance, certificate.bounds, ucb_of(certificate.instance)
+    yield from map(AboutAttack, _of_attack(certificate))
     if bounds and instance.is_noisy:
-        yield "With noise, totals are of mean payoffs, and W is the limit of the noise-free game."
-        if bounds.verdict == "open":
-            yield f"The bounds must cover unlucky noise. {_simulation('steer', ucb.is_range)}"
+        yield AboutBounds("Totals are of mean payoffs, and W is the limit without noise.")
     if not instance.has_unit_rewards:
         yield (
             "The follower's payoffs lie outside [0, 1], and c is in their unit. "

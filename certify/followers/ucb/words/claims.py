@@ -1,6 +1,7 @@
 """Each claim about the honeypot attack, with its exact numbers and the theorem behind it."""
 
 from collections.abc import Iterator
+from decimal import ROUND_FLOOR
 
 from certify.followers.ucb.words.verdict import (
     horizon_sentence,
@@ -23,18 +24,6 @@ from certify.pages.words import (
 _MOST_OBSTACLES = 8
 
 
-def verdict_words(certificate: Certificate) -> str:
-    """A stored certificate may leave out the sections that the usual sentence draws on."""
-    if certificate.verdict == "undecided":
-        return "The test did not end, and nothing is claimed."
-    if certificate.attack and (certificate.quantities is None or certificate.margin is None):
-        if certificate.verdict == "accepted":
-            return "It passes Appendix D, so it beats V over the first τ + Δ rounds."
-        if certificate.quantities is None or certificate.lock_in:
-            return "It does not pass Appendix D."
-    return verdict_sentence(certificate)
-
-
 def obstacle_words(certificate: Certificate) -> list[str]:
     obstacles = obstacle_sentences(certificate)
     if len(obstacles) <= _MOST_OBSTACLES:
@@ -49,7 +38,7 @@ def no_lock_in_words(instance: Instance, attack: Attack) -> str:
         return "The honeypot lasts until the horizon, so no round is left for the trap."
     if instance.is_exact:
         return f"There is no lock-in: the follower does not play {target} right after the switch."
-    return f"No lock-in is proved: the follower may leave {target} at once."
+    return f"No lock-in is proved: the follower may leave {target} right after the switch."
 
 
 def _quantities(certificate: Certificate, found: Quantities) -> Claim:
@@ -91,6 +80,7 @@ def _lock_in(certificate: Certificate, attack: Attack, lock_in: LockIn) -> Claim
         holds = "holds" if dominance.frozen else "fails"
         numbers.append(("Theorem 4.3's dominance, with the rivals frozen", holds))
     covers = ["Theorems B.1 and B.2"] * instance.is_noisy
+    covers += ["Lemma 4.1 at the ends of the ranges"] * bool(instance.box)
     covers += ["Proposition C.7"] * ucb_of(instance).is_range
     text = (
         f"After the switch the follower stays on {instance.game.follower_name(attack.target)} for "
@@ -99,7 +89,7 @@ def _lock_in(certificate: Certificate, attack: Attack, lock_in: LockIn) -> Claim
     )
     return Claim(
         "The lock-in",
-        standing(instance),
+        standing(instance) if lock_in.rounds or instance.is_exact else "Nothing is claimed",
         text if lock_in.rounds else no_lock_in_words(instance, attack),
         numbers,
         f"{' and '.join(covers)}, over every state that the follower can be in at the switch."
@@ -120,8 +110,10 @@ def _test(certificate: Certificate) -> Claim:
     return Claim(
         f"Appendix D's test: {certificate.verdict or 'no verdict'}",
         standings.get(certificate.verdict or "", PROVED),
-        " ".join([verdict_words(certificate) if certificate.verdict else "", *obstacles, scope]),
-        named_numbers(("The margin, Δ·(L* − V) − τ·(V − H_min)", certificate.margin)),
+        " ".join([verdict_sentence(certificate), *obstacles, scope]),
+        named_numbers(
+            ("The margin, Δ·(L* − V) − τ·(V − H_min)", certificate.margin), rounding=ROUND_FLOOR
+        ),
         "Appendix D. An admissible attack with a margin above 0 earns more than (τ + Δ)·V in "
         "rounds 1 to τ + Δ. That says nothing of the rounds after them.",
     )
@@ -141,7 +133,8 @@ def claims(certificate: Certificate) -> Iterator[Claim]:
             standing(instance),
             horizon_sentence(certificate) or "",
             named_numbers(
-                ("Its total in T rounds, at least", certificate.whole_horizon.total_at_least)
+                ("Its total in T rounds, at least", certificate.whole_horizon.total_at_least),
+                rounding=ROUND_FLOOR,
             ),
             "Theorem 6.1, corrected. As printed it counts V for each round after the escape, but "
             "a UCB follower need not best-respond, so this counts the worst response.",

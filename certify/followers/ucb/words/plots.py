@@ -18,9 +18,9 @@ Margins = Sequence[tuple[Fraction | int, Fraction]]
 
 # Two leaders often earn the same, so each line lets the one below it show.
 _LEADERS = {
-    "revert": ("this attack, then commitment", RED, "-", 3.0),
-    "steer": ("steering policy", GREEN, "--", 2.0),
-    "sse": ("honest commitment", BLUE, ":", 2.0),
+    "revert": ("the paper's attack", RED, "-", 3.0),
+    "steer": ("steering", GREEN, "--", 2.0),
+    "sse": ("honest play", BLUE, ":", 2.0),
 }
 
 
@@ -37,18 +37,21 @@ def _sure_totals(certificate: Certificate, attack: Attack) -> list[tuple[int, Fr
     return sorted((corners | {instance.rounds: whole.total_at_least}).items())
 
 
-def _start_of(corners: list[tuple[int, Fraction]]) -> list[tuple[int, Fraction]]:
-    """Up to a little after the attack, which a long horizon would squeeze into one point."""
+def _start_of(corners: list[tuple[int, Fraction]], value: Fraction) -> list[tuple[int, Fraction]]:
+    """Up to a little after the attack. The rounds that follow would dwarf it, in width or depth."""
     (before, earned), (horizon, total) = corners[-2:]
-    cut = before + before // 4 + 1
-    if len(corners) < 3 or 2 * cut > horizon:
+    rate, after = (total - earned) / (horizon - before), before // 4 + 1
+    swing = max(abs(sure - t * value) for t, sure in corners[:-1])
+    if rate < value:
+        after = min(after, int(swing / (value - rate)) // 2 + 1)
+    if len(corners) < 3 or before + after >= horizon:
         return corners
-    return [*corners[:-1], (cut, earned + (total - earned) * (cut - before) / (horizon - before))]
+    return [*corners[:-1], (before + after, earned + rate * after)]
 
 
 def total_plot(certificate: Certificate, sse: Sse, attack: Attack, standing: str) -> Plot:
     corners = _sure_totals(certificate, attack)
-    start = _start_of(corners)
+    start = _start_of(corners, sse.value)
     rounds = [float(t) for t, _ in corners]
     with drawing(6.4, 3.3) as figure:
         totals, gains = figure.subplots(1, 2)
@@ -84,7 +87,7 @@ def simulated_plot(curves: Mapping[str, Curve], setting: str) -> Plot:
             name, colour, style, width = _LEADERS[leader]
             axes.plot(*zip(*curve, strict=True), style, color=colour, lw=width, label=name)
         axes.axhline(0, color=INK, linewidth=0.8)
-        axes.set(xlabel="round t", ylabel="simulated total − t·V")
+        axes.set(xlabel="round", ylabel="its gain so far")
         round_ticks(axes.xaxis, 5)
         round_ticks(axes.yaxis, 5)
         figure.legend(loc="outside upper left", ncols=3, columnspacing=1.2)
@@ -94,8 +97,8 @@ def simulated_plot(curves: Mapping[str, Curve], setting: str) -> Plot:
         "Each leader against this follower",
         "Simulated",
         f"One run each, {setting}. It illustrates the claims and is no part of the certificate. "
-        "Commitment can fall short of t·V, because V assumes a follower that best-responds and "
-        "breaks ties in the leader's favour.",
+        "Zero is what honest play is worth. Against a learner it can earn less, since that worth "
+        "assumes a follower that answers best and breaks ties in the leader's favour.",
         figure,
         [("leader", "round", "simulated_total_minus_t_times_v"), *rows],
     )

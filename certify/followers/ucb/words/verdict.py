@@ -1,6 +1,7 @@
 """Appendix D's verdict in sentences, for the terminal and the page alike."""
 
 from certify.kernel.game.values import Sse
+from certify.kernel.ucb.admissible import switch_after
 from certify.kernel.ucb.values import Quantities
 from certify.kernel.values import Certificate
 from certify.model.instance import AttackKeys, Instance
@@ -58,16 +59,20 @@ def verdict_sentence(certificate: Certificate) -> str:
         return f"No honeypot-and-trap attack{given} is admissible."
     if sse and found and (failure := _failed_assumption(instance, sse, found)):
         return failure
-    if not (sse and found and lock_in) or margin is None:
-        return "A budget of work ran out before the test ended."
-    if margin > 0:
-        return (
-            f"It passes Appendix D, so it beats V over the first {found.tau + lock_in.rounds:,} "
-            "rounds (τ + Δ)."
-        )
+    if certificate.verdict == "accepted" and certificate.attack and lock_in:
+        end = switch_after(instance, certificate.attack) + lock_in.rounds
+        return f"It beats honest play over the first {rounds_words(end)}."
+    if certificate.verdict == "undecided" and instance.box:
+        return "No attack is shown to pass in every game of the ranges."
+    if certificate.verdict == "undecided":
+        return "The test did not end, and nothing is claimed."
+    if not (sse and found and lock_in) or margin is None:  # a stored one may leave these out
+        return "It does not pass." if certificate.verdict else ""
     needed = (lock_in.rounds * (found.l_star - sse.value) - margin) // (
         found.l_star - sse.value
     ) + 1
+    if margin > 0:  # only its verdict was left out
+        return ""
     subject = "The attack" if certificate.scope == "given" else "The best attack found"
     outcome = f"falls short by {decimal_text(-margin)}" if margin else "only breaks even"
     has = "has" if instance.is_exact else "is proved to have"
@@ -78,10 +83,9 @@ def verdict_sentence(certificate: Certificate) -> str:
 
 
 def horizon_sentence(certificate: Certificate) -> str | None:
-    whole, sse = certificate.whole_horizon, certificate.sse
-    if whole is None or sse is None:
+    if (whole := certificate.whole_horizon) is None:
         return None
-    honest = decimal_text(certificate.instance.rounds * sse.value)
+    honest = decimal_text(certificate.instance.rounds * certificate.commitment[0].at_most)
     sure = at_least(whole.total_at_least)
     if whole.beats_sse:
         return f"Beats T·V = {honest}: reverting after the escape, it earns at least {sure}."
