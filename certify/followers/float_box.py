@@ -2,6 +2,9 @@
 
 from fractions import Fraction
 
+import numpy as np
+
+from certify.games.hull import dense
 from certify.games.lp.minimax import LARGEST, safest_mixture
 from certify.games.rounding import power_below, rounded_mixture
 from certify.games.scaled import Floats, Unit
@@ -46,6 +49,8 @@ def short_weights(weights: Floats, scale: Fraction = Fraction(1)) -> list[Fracti
 
 
 def short_mixture(weights: Floats, parts: int = _DIGITS) -> Mixture:
-    exact = [Fraction(max(weight, 0)) for weight in weights]
+    used = np.flatnonzero(weights > 0).tolist()
+    exact = [Fraction(weights[row]) for row in used]
     total = sum(exact)
-    return rounded_mixture([weight / total for weight in exact], parts)
+    rounded = rounded_mixture([weight / total for weight in exact], parts)
+    return dense(dict(zip(used, rounded, strict=True)), len(weights))

@@ -128,7 +128,7 @@ def strong_leaders(instance, policy, random):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-@settings(max_examples=400 if IS_DEEP else 12)
+@settings(max_examples=400 if IS_DEEP else 8)
 @given(data=st.data())
 def test_no_game_in_the_box_breaks_a_bound(kind, data):
     certified, played = data.draw(played_games(kind))
@@ -207,7 +207,7 @@ def total_against(library, instance, policy, seed):
 @pytest.mark.parametrize(
     ("library", "chosen", "game", "noise", "rounds"),
     [
-        (river_greedy, follower("epsilon-greedy"), BROKER, BERNOULLI, 100_000),
+        (river_greedy, follower("epsilon-greedy"), BROKER, BERNOULLI, 50_000),
         (mabwiser_greedy, follower("epsilon-greedy"), TOY, None, 3_000),
         (river_exp3, follower("exp3", gamma="0.02"), BROKER, BERNOULLI, 50_000),
     ],

@@ -21,6 +21,7 @@ from certify.formulas.epsilon_greedy import (
 from certify.formulas.exploring import explored
 from certify.kernel.epsilon_greedy.settings import EpsilonGreedy
 from certify.kernel.epsilon_greedy.values import Hurdle
+from certify.kernel.game.drawn import negated
 from certify.kernel.game.values import Weighted
 from certify.kernel.interval import REAL
 from certify.kernel.require import require, weights_by_action
@@ -115,6 +116,4 @@ def guarantee(instance: Instance, greedy: EpsilonGreedy, hurdles: Sequence[Hurdl
     """The ceiling on the negated reward. With weights up to 1, lower rewards only raise it."""
     rewards, claim = instance.lower.follower, "bounds.guarantee_witness"
     require(all(hurdle.weight <= 1 for hurdle in hurdles), claim, "has a weight above 1")
-    negated = tuple(tuple(-reward for reward in column) for column in rewards.columns)
-    losses = Matrix(negated, rewards.denominator)
-    return -_at_most(instance, greedy, losses, rewards, hurdles, claim)
+    return -_at_most(instance, greedy, negated(rewards), rewards, hurdles, claim)

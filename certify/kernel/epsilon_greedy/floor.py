@@ -20,20 +20,29 @@ from certify.formulas.epsilon_greedy import (
 from certify.formulas.exploring import explored
 from certify.kernel.epsilon_greedy.settings import EpsilonGreedy
 from certify.kernel.epsilon_greedy.values import SteeringWitness
-from certify.kernel.game.drawn import PolicyTotals, plain_totals, require_policy
+from certify.kernel.game.drawn import PolicyTotals, negated, plain_totals, require_policy
 from certify.kernel.game.values import Span
 from certify.kernel.interval import REAL
 from certify.kernel.require import require
+from certify.model import limits
 from certify.model.game import Matrix, Mixture
 from certify.model.instance import Instance
+from certify.model.numbers import common_denominator
 
 _CLAIM = "bounds.floor_witness"
-Payoffs = Sequence[Sequence[Fraction]]  # [g][k] is what action k pays while g is greedy
 
 
-def _under(policy: Sequence[Mixture], payoffs: Matrix) -> Payoffs:
-    against = {mix: payoffs.against(mix) for mix in set(policy)}
-    return [against[mix] for mix in policy]
+def under_policy(policy: Sequence[Mixture], payoffs: Matrix) -> Matrix:
+    """Row g has what each action pays while g is greedy."""
+    used = [{row: weight for row, weight in enumerate(mix) if weight} for mix in policy]
+    denominators = (weight.denominator for mix in used for weight in mix.values())
+    common = common_denominator(denominators, limits.MATRIX_DIGITS // len(policy) ** 2)
+    shares = [[(row, int(weight * common)) for row, weight in mix.items()] for mix in used]
+    columns = (
+        tuple(sum(share * column[row] for row, share in mix) for mix in shares)
+        for column in payoffs.columns
+    )
+    return Matrix(tuple(columns), common * payoffs.denominator)
 
 
 def floor_risk(instance: Instance, greedy: EpsilonGreedy) -> Fraction:
@@ -52,25 +61,27 @@ class SteeringCaps:
     def _sign(self, action: int) -> int:
         return -1 if action == self.witness.target else 1
 
-    def _drift(self, action: int, rewards: Sequence[Fraction]) -> Fraction:
-        """The largest drift at any of these mean rewards. It is convex, so two ends settle it."""
+    def _drift(self, action: int, *ends: Fraction) -> Fraction:
+        """The largest drift at any mean reward between two ends. It is convex in that reward."""
         level, rate, noisy = self.witness.level, self.witness.rates[action], self.instance.is_noisy
-        sign, ends = self._sign(action), (min(rewards), max(rewards))
+        sign = self._sign(action)
         step = max(sign * (reward - level) for reward in ((0, 1) if noisy else ends))
         require(rate > 0 and rate * step <= 1, _CLAIM, "has a rate that is out of range")
         return Fraction(max(drift(sign * (u - level), noisy * u * (1 - u), rate) for u in ends))
 
-    def cap(self, action: int, low: Payoffs, high: Payoffs) -> int:
+    def cap(self, action: int, low: Matrix, high: Matrix) -> int:
         """For a rival: the rounds in which it is greedy and its sum is not negative.
 
         For the target: the rounds in which any rival is greedy and the target's sum is not.
         """
         instance, rounds, past = self.instance, self.instance.rounds, self.instance.past
         drawn = Fraction(1, instance.game.n)
-        elsewhere = [ends[g][action] for ends in (low, high) for g in instance.game.rivals(action)]
-        while_not = explored(self.epsilon, 0, drawn) * self._drift(action, elsewhere)
-        own = low[action][action], high[action][action]
-        while_greedy = explored(self.epsilon, 1, drawn) * self._drift(action, own)
+        others = instance.game.rivals(action)
+        least = low.at(min(others, key=low.columns[action].__getitem__), action)
+        most = high.at(max(others, key=high.columns[action].__getitem__), action)
+        while_not = explored(self.epsilon, 0, drawn) * self._drift(action, least, most)
+        own = low.at(action, action), high.at(action, action)
+        while_greedy = explored(self.epsilon, 1, drawn) * self._drift(action, *own)
         if action == self.witness.target:
             rise, fall = max(while_greedy, 0), -while_not
         else:
@@ -83,15 +94,17 @@ class SteeringCaps:
         counted: Fraction = counted_rounds(room, rise, fall)
         return max(0, min(rounds, floor(counted)))
 
-    def least_total(self, caps: Sequence[int], payoffs: Payoffs) -> Fraction:
+    def least_total(self, caps: Sequence[int], payoffs: Matrix) -> Fraction:
         """Every round pays the target's mean, less what the capped rounds and the draws take."""
         rounds, target = self.instance.rounds, self.witness.target
+        rows, unit = list(zip(*payoffs.columns, strict=True)), Fraction(1, payoffs.denominator)
         means = [
-            explored(self.epsilon, row[g], sum(row) / len(row)) for g, row in enumerate(payoffs)
+            unit * explored(self.epsilon, row[greedy], Fraction(sum(row), len(row)))
+            for greedy, row in enumerate(rows)
         ]
         losses = [max(means[target] - mean, 0) for mean in means]
         lost = caps[target] * max(losses) + sum(c * d for c, d in zip(caps, losses, strict=True))
-        spread = max(max(row) - min(row) for row in payoffs)
+        spread = unit * max(max(row) - min(row) for row in rows)
         drawn = deviation(spread, rounds, self.exponent, REAL).upper
         return Fraction(rounds * means[target] - min(lost, rounds * max(losses)) - drawn)
 
@@ -108,9 +121,10 @@ def policy_totals(
     n = instance.game.n
     require(n > 1 and 0 <= witness.target < n, _CLAIM, "needs a target that has a rival")
     require(len(witness.rates) == n, _CLAIM, "needs a rate for each action")
-    low, high = _under(policy, instance.lower.follower), _under(policy, instance.upper.follower)
+    low = under_policy(policy, instance.lower.follower)
+    high = under_policy(policy, instance.upper.follower)
     steering = SteeringCaps(instance, greedy, witness)
     caps = [steering.cap(action, low, high) for action in range(n)]
-    earned = steering.least_total(caps, _under(policy, instance.lower.leader))
-    most = -steering.least_total(caps, [[-reward for reward in row] for row in high])
+    earned = steering.least_total(caps, under_policy(policy, instance.lower.leader))
+    most = -steering.least_total(caps, negated(high))
     return PolicyTotals(earned, Span(steering.least_total(caps, low), most), "probability")

@@ -7,6 +7,7 @@ the payoffs alone bound a total as well, that bound is taken, since it holds on 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import groupby
 from typing import TypeVar
 
 from certify.kernel.game.bounds import ProvedTotals, require_within
@@ -15,7 +16,7 @@ from certify.kernel.require import needed_as, require, require_mixture
 from certify.kernel.values import Certificate
 from certify.model import limits
 from certify.model.errors import FalseClaim, FieldError, Undecided
-from certify.model.game import Mixture
+from certify.model.game import Matrix, Mixture
 from certify.model.instance import Instance
 
 OwnBounds = TypeVar("OwnBounds", bound=Bounds)
@@ -30,6 +31,12 @@ class PolicyTotals:
     basis: Basis
 
 
+def negated(payoffs: Matrix) -> Matrix:
+    """A bound below a total is a bound above the total of these."""
+    columns = tuple(tuple(-payoff for payoff in column) for column in payoffs.columns)
+    return Matrix(columns, payoffs.denominator)
+
+
 def require_few_actions(instance: Instance) -> None:
     """These checks compare every pair of the follower's actions."""
     if instance.game.n > limits.DRAWN_ACTIONS:
@@ -38,13 +45,14 @@ def require_few_actions(instance: Instance) -> None:
 
 def require_policy(instance: Instance, policy: Sequence[Mixture]) -> None:
     require(len(policy) == instance.game.n, "bounds.policy", "needs an entry for each action")
-    for mix in set(policy):
+    for mix, _ in groupby(policy):
         require_mixture(mix, instance.game.m, "bounds.policy")
 
 
 def plain_totals(instance: Instance, policy: Sequence[Mixture]) -> PolicyTotals:
     """They hold whichever action meets each of the policy's mixtures."""
-    lower, upper, rounds, mixes = instance.lower, instance.upper, instance.rounds, set(policy)
+    lower, upper, rounds = instance.lower, instance.upper, instance.rounds
+    mixes = [mix for mix, _ in groupby(policy)]
     payoff = min(min(lower.leader.against(mix)) for mix in mixes)
     least = min(min(lower.follower.against(mix)) for mix in mixes)
     most = max(max(upper.follower.against(mix)) for mix in mixes)

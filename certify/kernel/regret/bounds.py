@@ -8,6 +8,7 @@ promise bounds its mean. All three bounds are on expected totals.
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from itertools import groupby
 
 from certify.formulas.attack import lagrangian
 from certify.formulas.regret import advantage, priced_rate, priced_total
@@ -129,11 +130,11 @@ def mixture_totals(
     that cost. This is the ceiling on the negated payoff, with all of λ on the target.
     """
     require_policy(instance, policy)
-    require(len(set(policy)) == 1, "bounds.policy", "must be one fixed mixture")
+    mix, *others = (mix for mix, _ in groupby(policy))
+    require(not others, "bounds.policy", "must be one fixed mixture")
     if witness is None:
         return plain_totals(instance, policy)
-    claim, (mix,) = "bounds.floor_witness", set(policy)
-    target, price = witness.target, witness.price
+    claim, target, price = "bounds.floor_witness", witness.target, witness.price
     require(0 <= target < instance.game.n, claim, "names an action that does not exist")
     require(price >= 0, claim, "has a negative price")
     payoffs = instance.lower.leader.against(mix)

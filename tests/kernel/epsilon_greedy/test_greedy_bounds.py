@@ -27,8 +27,9 @@ from certify.kernel.epsilon_greedy.settings import EpsilonGreedy
 from certify.kernel.epsilon_greedy.values import GreedyBounds, Hurdle, SteeringWitness
 from certify.kernel.game.values import Sse
 from certify.kernel.values import Certificate
-from certify.model.errors import FalseClaim, FieldError
-from certify.model.game import pure
+from certify.model import limits
+from certify.model.errors import FalseClaim, FieldError, InputError
+from certify.model.game import Matrix, pure
 from certify.model.instance import History, Instance, Noise
 
 F = Fraction
@@ -202,7 +203,8 @@ def test_the_floor(seed, noise):
     level = min(row[target] for row in low) + F(random.randint(-2, 1), 20)
     witness = SteeringWitness(target, level, tuple(F(1, random.randint(2, 40)) for _ in range(3)))
     caps = [plain_cap(instance, witness, k, low, high) for k in range(3)]
-    assert [SteeringCaps(instance, GREEDY, witness).cap(k, low, high) for k in range(3)] == caps
+    ends = Matrix.from_rows(low), Matrix.from_rows(high)
+    assert [SteeringCaps(instance, GREEDY, witness).cap(k, *ends) for k in range(3)] == caps
 
     def least(rows):
         means = [(1 - EPSILON) * row[g] + EPSILON * mean(row) for g, row in enumerate(rows)]
@@ -219,7 +221,7 @@ def test_the_floor(seed, noise):
 
 def test_a_sum_that_neither_rises_nor_falls_caps_nothing():
     flat = Instance(game_of([[1, 0]], [[0.5, 0.5]]), horizon=T, follower=GREEDY)
-    rewards = [[F(1, 2)] * 2] * 2
+    rewards = Matrix.from_rows([[F(1, 2)] * 2] * 2)
     assert SteeringCaps(flat, GREEDY, replace(WITNESS, level=F(1, 2))).cap(1, rewards, rewards) == T
 
 
@@ -227,7 +229,7 @@ def cap_of_rival(low, high, elsewhere, past_mean):
     """Its rewards are measured from the level 0, with the rate 1, after a past of 10⁶ plays."""
     instance = replace(EXACT, history=History((1, T), (F(0), past_mean)))
     caps = SteeringCaps(instance, GREEDY, SteeringWitness(0, F(0), (F(1), F(1))))
-    return caps.cap(1, *([[0, F(elsewhere)], [0, F(end)]] for end in (low, high)))
+    return caps.cap(1, *(Matrix.from_rows([[0, F(elsewhere)], [0, F(end)]]) for end in (low, high)))
 
 
 def test_a_rival_that_is_fed_is_capped_only_by_its_past():
@@ -266,6 +268,15 @@ def test_a_steering_witness_must_be_well_formed(instance, witness, refusal):
     else:
         with pytest.raises(FalseClaim, match=refusal):
             policy_totals(instance, GREEDY, STEER, witness)
+
+
+def test_a_policy_whose_table_would_be_too_long_is_refused(monkeypatch):
+    policy = ((F(1, 10**30), 1 - F(1, 10**30)),) * 2
+    monkeypatch.setattr(limits, "MATRIX_DIGITS", 4 * 30)
+    assert policy_totals(EXACT, GREEDY, policy, WITNESS).floor > 0
+    monkeypatch.setattr(limits, "MATRIX_DIGITS", 4 * 29)
+    with pytest.raises(InputError, match="common denominator"):
+        policy_totals(EXACT, GREEDY, policy, WITNESS)
 
 
 def test_a_floor_needs_a_policy_and_a_rival():

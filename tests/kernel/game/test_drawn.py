@@ -12,6 +12,7 @@ from certify.kernel.game.bounds import ProvedTotals
 from certify.kernel.game.drawn import (
     PolicyTotals,
     check_drawn,
+    negated,
     plain_totals,
     proved_totals,
     require_policy,
@@ -28,6 +29,10 @@ LOWER = game_of([[2, 3], [3, 4], [0, 0]], [[5, 6], [7, 8], [2, 2]])
 UPPER = game_of([[2, 3], [4, 5], [6, 6]], [[6, 7], [8, 9], [30, 30]])
 BOXED = in_box(LOWER, UPPER, GREEDY, horizon=10)
 POLICY = pure(0, 3), pure(1, 3)
+
+
+def test_negated_payoffs():
+    assert negated(TOY.follower).rows() == [[-u for u in row] for row in TOY.follower.rows()]
 
 
 def test_plain_totals_take_the_worst_action_of_each_mixture():
