@@ -1,10 +1,11 @@
 """The audit's time per row and its peak memory, as a log grows to a million rows."""
 
 import json
-import subprocess
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+from benchmarks._processes import measured
 
 ARMS = 5
 ROWS = {"ggtm": (10**4, 10**5, 10**6), "optgtm": (10**4, 10**5)}
@@ -16,26 +17,10 @@ MARKET = {
     "radius": 6,
     "sellers": [{"features": [0.1 if j == i else -0.1 for j in range(5)]} for i in range(ARMS)],
 }
-# A small process starts the command, which would otherwise inherit the peak memory of this one.
-MEASURED = "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); "
-MEASURED += "u = resource.getrusage(resource.RUSAGE_CHILDREN); "
-MEASURED += "print(u.ru_utime + u.ru_stime, u.ru_maxrss / 1024)"
 
 
 def _certify(*arguments: object) -> tuple[float, float]:
-    """The command's CPU seconds, and its peak memory in MiB."""
-    command = [
-        sys.executable,
-        "-c",
-        MEASURED,
-        sys.executable,
-        "-m",
-        "certify",
-        *map(str, arguments),
-    ]
-    output = subprocess.run(command, check=True, capture_output=True, text=True)
-    seconds, memory = output.stdout.split()[-2:]
-    return float(seconds), float(memory)
+    return measured(sys.executable, "-m", "certify", *arguments)
 
 
 def main() -> None:

@@ -9,9 +9,11 @@ from importlib import import_module
 _NAMES = {
     "api.certificates": ("audit", "check", "export", "prove", "report", "sse"),
     "api.laboratory": ("compare_defences", "reproduce", "simulate", "simulate_market", "sweep"),
+    "api.logs": ("Monitoring", "fit", "monitor"),
     "api.results": ("Audit", "Certificate", "Result", "Simulation", "Sweep"),
     "api.verification": ("verify",),
     "followers.adapters": ("MabwiserFollower", "RiverFollower"),
+    "logs.live": ("Monitor",),
     "model.errors": ("FalseClaim", "InputError", "Undecided"),
 }
 _HOMES = {name: home for home, names in _NAMES.items() for name in names}

@@ -9,6 +9,9 @@ from certify.api.laboratory import reproduce as reproduce
 from certify.api.laboratory import simulate as simulate
 from certify.api.laboratory import simulate_market as simulate_market
 from certify.api.laboratory import sweep as sweep
+from certify.api.logs import Monitoring as Monitoring
+from certify.api.logs import fit as fit
+from certify.api.logs import monitor as monitor
 from certify.api.results import Audit as Audit
 from certify.api.results import Certificate as Certificate
 from certify.api.results import Result as Result
@@ -17,6 +20,7 @@ from certify.api.results import Sweep as Sweep
 from certify.api.verification import verify as verify
 from certify.followers.adapters import MabwiserFollower as MabwiserFollower
 from certify.followers.adapters import RiverFollower as RiverFollower
+from certify.logs.live import Monitor as Monitor
 from certify.model.errors import FalseClaim as FalseClaim
 from certify.model.errors import InputError as InputError
 from certify.model.errors import Undecided as Undecided

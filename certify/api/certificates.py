@@ -74,19 +74,17 @@ def audit(
     return Audit(audit_log(path, rules), path.absolute())
 
 
-def _subject(source: Any, log: FilePath | None, keys: FollowerKeys) -> "Subject":
+def _subject(source: Any, log: object, keys: FollowerKeys) -> "Subject":
     from certify.jobs.report import CheckedGame, stored_subject
 
     stored: object = None
-    if isinstance(source, Certificate | Audit) or (
-        isinstance(source, Mapping) and "format" in source
-    ):
+    if isinstance(source, Result) or (isinstance(source, Mapping) and "format" in source):
         stored = data_of(source)[0]
     elif isinstance(source, str | PathLike):
         stored = stored_certificate(path_of("source", source))
     if stored is None:
         if log is not None:
-            raise InputError("log: is only for an audit's certificate")
+            raise InputError("log: is only for the certificate of a log")
         title = Path(source).stem if isinstance(source, str | PathLike) else None
         return CheckedGame(check(source, **keys)._checked, title)
     if given := [key for key, value in keys.items() if value is not None and value is not False]:
@@ -100,7 +98,7 @@ def report(
     *sources: CertificateLike | GameLike,
     output: FilePath | None = None,
     figures: FilePath | None = None,
-    log: FilePath | None = None,
+    log: object = None,
     **keys: Unpack[FollowerKeys],
 ) -> None:
     """Write a page (.html or .md) of one game or certificate, or a table (.tex) of several."""

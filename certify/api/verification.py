@@ -1,10 +1,10 @@
 """`certify.verify`. It stands apart, so that checking a certificate loads little else."""
 
 from collections.abc import Mapping
-from pathlib import Path
+from os import PathLike
 from typing import Any, Protocol
 
-from certify.api.paths import FilePath, optional_path, path_of
+from certify.api.paths import FilePath, path_of
 from certify.formats.decoder.stored import read_stored
 from certify.jobs.verify import verify_data
 
@@ -26,12 +26,13 @@ def data_of(certificate: CertificateLike) -> tuple[object, str]:
     return read_stored(path).data, str(path)
 
 
-def log_of(certificate: object, log: FilePath | None) -> Path | None:
+def log_of(certificate: object, log: object) -> object:
     """A result remembers the log that it was made from."""
-    return optional_path("log", log) or getattr(certificate, "_log", None)
+    log = getattr(certificate, "_log", None) if log is None else log
+    return path_of("log", log) if isinstance(log, str | PathLike) else log
 
 
-def verify(certificate: CertificateLike, *, log: FilePath | None = None) -> list[str]:
+def verify(certificate: CertificateLike, *, log: object = None) -> list[str]:
     """One sentence for each claim proved. Raises FalseClaim if any claim is false.
 
     Of a report, this checks the embedded certificate, and not the words or plots.

@@ -36,7 +36,7 @@ FollowerPayoffs = Annotated[
 ]
 Log = Annotated[
     Path | None,
-    typer.Option(metavar="CSV", help="For an audit's certificate: the log it is about."),
+    typer.Option(metavar="FILE", help="For a certificate of `monitor` or `audit`: its log."),
 ]
 _SHAPING = ("c", "horizon", "normalize", "leading-player", "follower-payoffs", "follower", "set")
 

@@ -9,7 +9,7 @@ from certify.contextual.words.audit import proved_lines
 from certify.formats.tree import Node
 from certify.kernel.markets import audit as kernel
 from certify.kernel.markets.values import AuditCertificate
-from certify.model.errors import FieldError
+from certify.model.errors import FieldError, InputError
 from certify.model.progress import Progress, silent
 from certify.pages.page import Page
 
@@ -29,11 +29,14 @@ def audit_log(
 
 def verify_log(certificate: AuditCertificate, log: Path, progress: Progress) -> list[str]:
     """What the kernel proved. Raises FalseClaim if any claim fails."""
+    if not isinstance(log, Path):
+        raise InputError("log: must be the path of a file")
     kernel.verify_audit(certificate, open_log(log, progress))
     return proved_lines(certificate)
 
 
-def log_page(certificate: AuditCertificate) -> Page:
+def log_page(certificate: AuditCertificate, log: Path, progress: Progress) -> Page:
+    verify_log(certificate, log, progress)
     from certify.contextual.words.audit_page import audit_page
 
     return audit_page(certificate)

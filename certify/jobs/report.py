@@ -11,7 +11,7 @@ from certify.formats.tree import Node
 from certify.games.readers.normalize import NORMALIZED
 from certify.jobs.check import Checked, check_instance
 from certify.jobs.instance.reader import read_instance
-from certify.jobs.verify import log_subject, verified_game, verified_log
+from certify.jobs.verify import log_certificate, log_subject, verified_game
 from certify.jobs.widths import with_widest_cells
 from certify.kernel.values import Certificate
 from certify.model.errors import InputError
@@ -26,7 +26,7 @@ class StoredLog:
     """It is verified against its log as its page is made."""
 
     data: object
-    log: Path | None
+    log: object  # a path, or a table in memory
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class CheckedGame:
 Subject = CheckedGame | StoredLog
 
 
-def stored_subject(data: object, name: str, log: Path | None, notes: Sequence[str] = ()) -> Subject:
+def stored_subject(data: object, name: str, log: object, notes: Sequence[str] = ()) -> Subject:
     if log_subject(data):
         return StoredLog(data, log)
     certificate, _ = verified_game(data, name, log)
@@ -59,7 +59,9 @@ def subject_at(
             raise InputError(f"{path}: flags cannot change a certificate; give the instance")
         return stored_subject(data, str(path), log)
     if log is not None:
-        raise InputError(f"{path}: is not an audit's certificate; `certify audit -o` saves one")
+        raise InputError(
+            f"{path}: is no certificate of a log; `monitor -o` and `audit -o` save one"
+        )
     instance = read_instance(path, overrides, needs_learner=True, normalize=normalize)
     checked = with_widest_cells(check_instance(instance, progress), progress)
     return CheckedGame(checked.noting(NORMALIZED * normalize), path.stem)
@@ -81,8 +83,8 @@ def require_outputs(sources: int, output: Path | None, figures: Path | None) -> 
 
 def _page(subject: Subject, source: str, progress: Progress) -> Page:
     if isinstance(subject, StoredLog):
-        certificate, _ = verified_log(subject.data, subject.log, progress)
-        page: Page = log_subject(subject.data).log_page(certificate)
+        certificate = log_certificate(subject.data, subject.log)
+        page: Page = log_subject(subject.data).log_page(certificate, subject.log, progress)
         return page
     from certify.reports.page import game_page
     from certify.reports.plots import plots_of

@@ -1,6 +1,5 @@
 """Read a stored certificate of any kind, and pass it through the kernel."""
 
-from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
@@ -11,9 +10,10 @@ from certify.model.errors import InputError
 from certify.model.progress import Progress, silent
 
 # The kinds of certificate that speak of a log. Each module has the certificate's `SHAPE`,
-# `verify_log(certificate, log, progress)`, which lists what it proved, and `log_page(certificate)`.
+# and `verify_log` and `log_page`, which both take (certificate, log, progress) and verify it.
 OF_LOGS = {
     "audit": "certify.contextual.audit",
+    "monitor": "certify.logs.monitor",
 }
 
 
@@ -23,9 +23,7 @@ def log_subject(data: object) -> Any:
     return resolve_name(OF_LOGS[kind]) if isinstance(kind, str) and kind in OF_LOGS else None
 
 
-def verified_game(
-    data: object, name: str, log: Path | None = None
-) -> tuple[Certificate, list[str]]:
+def verified_game(data: object, name: str, log: object = None) -> tuple[Certificate, list[str]]:
     """A certificate of `check` or `sse`, and what the kernel proved. `name` is its place."""
     try:
         if log is not None:
@@ -36,18 +34,17 @@ def verified_game(
         raise InputError(f"{name}: {error}") from None
 
 
-def verified_log(data: object, log: Path | None, progress: Progress) -> tuple[Any, list[str]]:
-    subject = log_subject(data)
-    certificate = log_certificate_from_data(data, subject.SHAPE)
+def log_certificate(data: object, log: object) -> Any:
+    certificate = log_certificate_from_data(data, log_subject(data).SHAPE)
     if log is None:
         raise InputError("this certificate is checked against its log; give it with --log LOG.csv")
-    return certificate, subject.verify_log(certificate, log, progress)
+    return certificate
 
 
 def verify_data(
-    data: object, name: str, log: Path | None = None, progress: Progress = silent
+    data: object, name: str, log: object = None, progress: Progress = silent
 ) -> list[str]:
     """What the kernel proved. Raises FalseClaim if any claim fails."""
-    if log_subject(data):
-        return verified_log(data, log, progress)[1]
+    if subject := log_subject(data):
+        return list(subject.verify_log(log_certificate(data, log), log, progress))
     return verified_game(data, name, log)[1]

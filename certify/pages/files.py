@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from importlib.metadata import version
+from os import PathLike
 from pathlib import Path
 from shlex import quote
 
@@ -44,8 +45,14 @@ def write_figures(page: Page, folder: Path) -> list[Path]:
     return [folder] if page.plots else []
 
 
-def _how_to_verify(path: Path, log: Path | None) -> Section:
-    name, with_log = quote(path.name), f" --log {quote(log.name)}" if log else ""
+def _how_to_verify(path: Path, log: object) -> Section:
+    name, fresh = quote(path.name), f"fresh-{path.stem}.html"
+    with_log = f" --log {quote(Path(log).name)}" if isinstance(log, str | PathLike) else ""
+    verify = f"certify verify {name}{with_log}"
+    redraw = f"certify report {name} -o {quote(fresh)}{with_log}"
+    if log is not None and not with_log:
+        verify = f"certify.verify({path.name!r}, log=log)"
+        redraw = f"certify.report({path.name!r}, output={fresh!r}, log=log)"
     return Section(
         "How to verify",
         [
@@ -55,22 +62,22 @@ def _how_to_verify(path: Path, log: Path | None) -> Section:
                 "certify, run this in a copy of its source, with Python 3.11 or later:"
             ),
             Command("pip install ."),
-            Paragraph(f"Then, in the folder of this file{' and the log' * bool(log)}:"),
-            Command(f"certify verify {name}{with_log}"),
+            Paragraph(f"Then, in the folder of this file{' and the log' * bool(with_log)}:"),
+            Command(verify),
             Download("Download the certificate alone, as JSON"),
             Paragraph(
                 "That checks each claim in exact arithmetic, with no solver. It checks the "
                 "certificate, not the words and plots of this page. To draw those afresh from it:"
             ),
-            Command(f"certify report {name} -o fresh-{quote(path.stem + '.html')}{with_log}"),
+            Command(redraw),
         ],
     )
 
 
-def write_page(page: Page, path: Path, log: Path | None = None) -> list[Path]:
+def write_page(page: Page, path: Path, log: object = None) -> list[Path]:
     """HTML, or Markdown with its images in NAME_files/. Returns what it wrote.
 
-    `log` is the file that the page's certificate speaks of, if any.
+    `log` is the file, or the table in memory, that the page's certificate speaks of, if any.
     """
     from certify.pages.html import page_html
     from certify.pages.markdown import page_markdown

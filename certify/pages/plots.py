@@ -2,7 +2,7 @@
 
 import io
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 from pathlib import Path
@@ -81,6 +81,19 @@ def label(name: str, most: int = 40) -> str:
     shown = shown if len(shown) <= most else shown[: most - 1] + "…"
     # A legend drops a label that starts with an underscore.
     return ("\u200b" if shown.startswith("_") else "") + shown.replace("$", r"\$")
+
+
+def labels(names: Sequence[str], most: int = 24) -> list[str]:
+    """Short labels for a legend. Long names that begin alike keep the part where they differ."""
+
+    def shortened(name: str) -> str:
+        rivals = [other for other in names if other != name]
+        alike = max(n * any(r.startswith(name[:n]) for r in rivals) for n in range(len(name) + 1))
+        if len(name) <= most or alike < most - 1:
+            return name
+        return name[:6] + "…" + name[min(alike - 4, len(name) - most + 7) :]
+
+    return [label(shortened(name), most) for name in names]
 
 
 def _tick_text(value: float, _: object) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from certify.followers.keys import follower_of
+from certify.formats.blanks import without_blanks
 from certify.formats.certificate import stored_certificate
 from certify.formats.decoder.certificate import certificate_from_data
 from certify.formats.stored_instance import instance_to_data
@@ -90,6 +91,11 @@ def instance_from_tree(
         if key.name() == "format":
             key.fail("is a certificate, not an instance; `certify verify` checks it")
     written = root.fields(KEYS)
+    # A blank is no fault if a flag or `ucb` fills it, or if the job does not read it.
+    spare = {*given} if needs_learner else {*given, "horizon", "follower"}
+    written = without_blanks(
+        written, spare | {"follower"} if {"ucb", "c"} & {*written, *given} else spare
+    )
     keys = written | given
     try:
         described = read_game(root, keys, folder)
