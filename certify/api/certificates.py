@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Unpack
@@ -22,7 +23,7 @@ from certify.api.results import Audit, Certificate, Result
 from certify.api.verification import CertificateLike, data_of, log_of
 from certify.formats.certificate import stored_certificate
 from certify.games.readers.normalize import NORMALIZED
-from certify.model.errors import FalseClaim, InputError
+from certify.model.errors import InputError
 from certify.model.progress import silent
 
 if TYPE_CHECKING:
@@ -122,19 +123,21 @@ def _outcomes_data(outcomes: list["Outcome"]) -> dict[str, Any]:
     return {"statements": [asdict(outcome) for outcome in outcomes]}
 
 
-def _steps_text(outcomes: list["Outcome"]) -> str:
-    from certify.symbolic.words import steps_text
+def _outcomes_text(name: str | None, outcomes: list["Outcome"]) -> str:
+    from certify.symbolic.words import outcomes_text
 
-    return steps_text(outcomes[0])
+    return outcomes_text(outcomes, name)
 
 
-def prove(statement: str | None = None) -> Result:
-    """Run the proofs of every statement, or of one. Raises FalseClaim if a proof fails."""
-    from certify.symbolic.run import prove_statements
-    from certify.symbolic.words import table_text
+def prove(statement: str | PathLike[str] | None = None) -> Result:
+    """Run the proofs of every statement, of the one named, or of those in a .py file.
 
-    name = None if statement is None else node_of("statement", statement).text()
+    Such a file is run as code. Raises FalseClaim if a proof fails.
+    """
+    from certify.symbolic.run import prove_statements, require_no_failure
+
+    name = str(statement) if isinstance(statement, PathLike) else statement
+    name = None if name is None else node_of("statement", name).text()
     outcomes = prove_statements(name)
-    if failed := [f"{outcome.name}: {outcome.failure}" for outcome in outcomes if outcome.failure]:
-        raise FalseClaim("; ".join(failed))
-    return Result(outcomes, _outcomes_data, table_text if name is None else _steps_text)
+    require_no_failure(outcomes)
+    return Result(outcomes, _outcomes_data, partial(_outcomes_text, name))

@@ -1,207 +1,229 @@
-"""What is known at one point of a proof, as facts about polynomials.
+"""What is known at one point of a proof, and whether a claim follows from it.
 
-A symbol, a logarithm, a root and a reciprocal each become a variable. A term is read only once
-it is shown to be defined: no divisor is 0, and nothing under a root or a logarithm is negative.
+z3 never sees a quantifier. A fact about a whole range is used at the points where the claim, or
+another fact, mentions the same sequences. That keeps every question small, and its cost steady.
 """
 
-from __future__ import annotations
-
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from copy import copy
-from dataclasses import replace
-from fractions import Fraction
-from itertools import permutations
-from math import ceil, floor, isqrt
+from dataclasses import dataclass
+from typing import Any
 
 import sympy
 
-from certify.kernel.interval import reals
-from certify.symbolic.linear import Fact, Origins, Sign, implied
-from certify.symbolic.polynomial import (
-    ONE,
-    ZERO,
-    Polynomial,
-    constant,
-    factored,
-    of_monomial,
-    product,
+from certify.symbolic import polynomial as poly
+from certify.symbolic.encoding import Encoding
+from certify.symbolic.matching import mentions, points
+from certify.symbolic.printing import text
+from certify.symbolic.solver import AT_ONCE, HARD, QUICK, Formula, Problem, joined
+from certify.symbolic.terms import (
+    All,
+    Claim,
+    Every,
+    Implies,
+    Term,
+    Unproved,
+    bound_name,
+    unknowns,
 )
-from certify.symbolic.products import Signs
-from certify.symbolic.terms import Claim, Log, Root, Term, text
 
-_LOG_GRID = 10**4
+_OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
 
 
-class Unproved(Exception):
-    """A step is false, or the facts at hand are not enough to show it."""
+@dataclass(frozen=True)
+class _Rule:
+    """A claim about a range, which may be used wherever its switch is on."""
+
+    fact: Every
+    switch: Formula
 
 
 class Knowledge:
     def __init__(self) -> None:
-        self.symbols: set[Term] = set()
-        self.claims: list[Claim] = []
-        self.facts: list[Fact] = []
-        self.reciprocals: dict[int, Polynomial] = {}  # variable ↦ its divisor, which is positive
-        self.roots: dict[int, Polynomial] = {}  # variable ↦ its square
-        self.conditions: set[int] = set()  # the claims that make the terms defined
-        self._variables: dict[object, int] = {}
-        self._terms: dict[Term, Polynomial] = {}
-        self._logs: dict[Term, Polynomial] = {}
+        self.claims: dict[Claim, None] = {}
+        self.names: dict[str, Any] = {}
+        self._rules: list[_Rule] = []
+        self._switches: dict[Every, Formula] = {}
+        self._explained: set[tuple[Every, bool]] = set()
+        self._doubted: list[Every] = []
+        self._instances: dict[tuple[_Rule, Term], Claim] = {}
+        self._mentioned: list[Claim] = []
+        self._problem = Problem()
+        self._encoding = Encoding(self._problem, self._condition)
 
-    def branch(self) -> Knowledge:
-        """A copy, for hypotheses that hold only for a while."""
-        other = copy(self)
-        other.__dict__ = {name: copy(value) for name, value in vars(self).items()}
-        return other
+    @contextmanager
+    def scope(self) -> Iterator[None]:
+        """Whatever is declared or learned inside is forgotten afterwards."""
+        holders = (self, self._problem, self._encoding)
+        saved = [
+            {
+                name: copy(value)
+                for name, value in vars(holder).items()
+                if isinstance(value, list | dict | set)
+            }
+            for holder in holders
+        ]
+        self._problem.command("(push)")
+        try:
+            yield
+        finally:
+            self._problem.command("(pop)")
+            for holder, values in zip(holders, saved, strict=True):
+                vars(holder).update(values)
 
-    def holds(self, claim: Claim) -> bool:
-        """Whether this very claim is known. Python's own True may have come from floats."""
-        return not isinstance(claim, bool) and claim in self.claims
+    def declare(self, unknown: Any) -> Any:
+        if unknown.name in self.names:
+            raise Unproved(f"the symbol {unknown.name} is already in use")
+        self.names[unknown.name] = unknown
+        return unknown
+
+    def arbitrary(self, ranged: Term) -> Term:
+        """A new whole number, named after the variable of a range."""
+        name = bound_name(ranged)
+        while name in self.names:
+            name += "′"
+        return self.declare(sympy.Symbol(name, integer=True))
+
+    def require_declared(self, term: Term) -> None:
+        """Or a stray symbol could later pass for a fresh one."""
+        if term.has(sympy.Float):
+            raise Unproved(
+                f"{text(term)} holds a float; write an exact number, such as Fraction(1, 2)"
+            )
+        for name in sorted(x.name for x in unknowns(term) if self.names.get(x.name) != x):
+            raise Unproved(f"the symbol {name} does not belong to this part; see Proof.numbers")
+
+    def _condition(self, claim: Claim) -> Formula:
+        """A claim whose truth and falsehood both matter, which a range would not allow."""
+        if claim.has(Every):
+            raise Unproved(f"the condition {text(claim)} may not speak of a whole range")
+        return self._formula(claim, True)
+
+    def _formula(self, claim: Claim, truth: bool) -> Formula:
+        """A formula that can be made to hold wherever the claim has this truth value."""
+        if claim.is_Relational:
+            difference = poly.minus(*map(self._encoding.read, claim.args))
+            sign = claim.rel_op if truth else _OPPOSITE[claim.rel_op]
+            return self._encoding.compares(difference, sign)
+        if claim is sympy.true or claim is sympy.false:
+            return joined("and" if bool(claim) == truth else "or", [])
+        if isinstance(claim, sympy.Not):
+            return self._formula(claim.args[0], not truth)
+        if isinstance(claim, All | sympy.And | sympy.Or):
+            operator = "or" if isinstance(claim, sympy.Or) == truth else "and"
+            return joined(operator, (self._formula(part, truth) for part in claim.args))
+        if isinstance(claim, Implies | sympy.Implies):
+            sides = zip(claim.args, (not truth, truth), strict=True)
+            return joined("or" if truth else "and", (self._formula(*s) for s in sides))
+        if isinstance(claim, Every):
+            return self._range(claim, truth)
+        raise Unproved(f"{text(claim)} is no claim that z3 is given")
+
+    def _switch(self, claim: Every) -> Formula:
+        """A formula that is true exactly if the claim is."""
+        if claim not in self._switches:
+            number = self._problem.variable(False)
+            self._switches[claim] = Formula(f"(> v{number} 0)", frozenset([number]))
+        return self._switches[claim]
+
+    def _range(self, claim: Every, truth: bool) -> Formula:
+        """If it is true it is a rule, and if it is false it has an exception."""
+        switch = self._switch(claim)
+        if (claim, truth) not in self._explained:
+            self._explained.add((claim, truth))
+            if truth:
+                self._rules.append(_Rule(claim, switch))
+            else:
+                self._doubted.append(claim)
+        return switch if truth else switch.inside("(not {})")
+
+    def _name_exceptions(self) -> None:
+        while self._doubted:
+            claim, point = self._doubted.pop(), sympy.Dummy(integer=True)
+            if not self._problem.is_evident(switch := self._switch(claim)):
+                exception = All(claim.covers(point), sympy.Not(All(claim.at(point))))
+                self._suppose(exception, (switch.inside("(not {})"),))
+                self._mentioned.append(exception)
+
+    def _suppose(self, claim: Claim, conditions: tuple[Formula, ...] = ()) -> None:
+        if isinstance(claim, All | sympy.And):
+            for part in claim.args:
+                self._suppose(part, conditions)
+        elif isinstance(claim, Implies) and not claim.args[0].has(Every):
+            condition = self._condition(claim.args[0])
+            is_met = self._problem.is_evident(condition)
+            self._suppose(claim.args[1], conditions if is_met else (*conditions, condition))
+        else:
+            formula = self._formula(claim, True)
+            guarded = joined("=>", [*conditions, formula]) if conditions else formula
+            self._problem.suppose(guarded, is_light=not conditions)
 
     def add(self, claim: Claim) -> None:
-        if not self.holds(claim):
-            self.fact(claim)  # reading it may add laws of ln, which take their numbers first
-            self.claims.append(claim)
-            self.facts.append(self.recalled(claim))
+        if claim not in self.claims:
+            self.require_declared(claim)
+            self._suppose(claim)
+            self.claims.update(dict.fromkeys([claim, *(claim.args if type(claim) is All else ())]))
+            self._mentioned.append(claim)
+            self._problem.open.clear()
 
-    def recalled(self, claim: Claim) -> Fact:
-        """A claim that is known, with its number."""
-        return replace(self.fact(claim), origins=frozenset([self.claims.index(claim)]))
+    def _instantiate(self, claims: Iterable[Claim], *, is_strict: bool = True) -> list[Claim]:
+        """Use each rule where these claims mention its sequences. Returns the instances."""
+        mentioned, found = mentions(claims) if self._rules else [], []
+        for rule in self._rules:  # a rule inside a rule joins the list, and so has its turn
+            for point in dict.fromkeys(points(rule.fact, mentioned, is_strict)):
+                if (rule, point) not in self._instances:
+                    covered = self._condition(rule.fact.covers(point))
+                    is_covered = self._problem.is_evident(covered)
+                    if not is_covered and self._problem.is_evident(covered.inside("(not {})")):
+                        continue
+                    instance = self._instances[rule, point] = rule.fact.at(point)
+                    conditions = () if self._problem.is_evident(rule.switch) else (rule.switch,)
+                    self._suppose(Implies(rule.fact.covers(point), instance), conditions)
+                found.append(self._instances[rule, point])
+        self._problem.open.clear()
+        return found
 
-    def fact(self, claim: Claim) -> Fact:
-        if claim is sympy.true or claim is sympy.false:  # sympy settles a comparison of numbers
-            return Fact(ONE if claim else -ONE, ">")
-        if getattr(claim, "rel_op", "!=") == "!=":
-            raise Unproved(f"{claim!r} is no claim; use <, <=, >, >= or equal()")
-        difference = self.read(claim.lhs) - self.read(claim.rhs)
-        sign: Sign = claim.rel_op.replace("<", ">")
-        return Fact(-difference if "<" in claim.rel_op else difference, sign)
+    def follows_at_once(self, claim: Claim) -> bool:
+        return self._problem.follows_linearly(self._condition(claim))
 
-    def read(self, term: Term) -> Polynomial:
-        if term not in self._terms:
-            self._terms[term] = self._read(term)
-        return self._terms[term]
+    def follows(self, claim: Claim, reasons: Sequence[Claim] = ()) -> bool:
+        """`reasons` are known claims that z3 may have to multiply."""
+        self.require_declared(claim)
+        if claim in self.claims:
+            return True
+        if isinstance(claim, All | sympy.And):
+            with self.scope():
+                for part in claim.args:
+                    if not self.follows(part, reasons):
+                        return False
+                    self.add(part)
+            return True
+        if isinstance(claim, Every):
+            self._instantiate([claim])  # it may be an instance of a larger fact
+            if self._problem.follows_linearly(self._switch(claim)):
+                return True
+        if isinstance(claim, Every | Implies):
+            with self.scope():
+                if isinstance(claim, Every):
+                    point = self.arbitrary(claim)
+                    claim = Implies(claim.covers(point), claim.at(point))
+                self.add(claim.args[0])
+                return self.follows(claim.args[1], [*reasons, claim.args[0]])
 
-    def _read(self, term: Term) -> Polynomial:
-        if term.is_Rational:
-            return constant(term.p, term.q)
-        if term.is_Symbol:
-            if term not in self.symbols:  # or it could later pass for a fresh one
-                raise Unproved(f"the symbol {text(term)} does not belong to this part")
-            return of_monomial(self._variable(term))
-        if term.is_Add:
-            return sum(map(self.read, term.args), ZERO)
-        if term.is_Mul:
-            return product(map(self.read, term.args))
-        if term.is_Pow and term.exp.is_Integer:
-            base, power = self.read(term.base), int(term.exp)
-            return (base if power > 0 else self._reciprocal(base, term.base)) ** abs(power)
-        if isinstance(term, Root):
-            return self._root(self.read(term.args[0]), term)
-        if isinstance(term, Log):
-            return self._log(self.read(term.args[0]), term)
-        raise Unproved(f"{text(term)} is not built from exact numbers, + − × ÷, sqrt and ln")
+        return self._is_derived(claim, reasons)
 
-    def _variable(self, key: object) -> int:
-        return self._variables.setdefault(key, len(self._variables))
-
-    def _quotient(self, value: Polynomial) -> tuple[Polynomial, list[Polynomial]]:
-        """A numerator without reciprocals, and the positive factors of its denominator."""
-        divisors: list[Polynomial] = []
-        for variable in sorted(value.variables & self.reciprocals.keys()):
-            divisor = self.reciprocals[variable]
-            power = max((monomial.count(variable) for monomial in value.terms), default=0)
-            divisors += [divisor] * power
-            value = value.substituted(variable, ONE, divisor)
-        return value, divisors
-
-    def cleared(self, fact: Fact) -> Fact:
-        return replace(fact, value=self._quotient(fact.value)[0])
-
-    def _signed_factors(self, value: Polynomial, term: Term) -> tuple[Fraction, list[Fact]]:
-        """A constant and factors that are not negative, whose product is `value`."""
-        signs = Signs([*self.facts, *map(self.cleared, self.facts)])
-        for content, factors in (factored(value), (1, [(value, 1)])):
-            facts: list[Fact] = []
-            for factor, power in factors:
-                fact = signs.of(factor)
-                if fact is None and power % 2:
-                    break
-                content *= -1 if fact and fact.value != factor and power % 2 else 1
-                facts += [fact] * power if fact else [Fact(factor**power, ">=")]
-            else:
-                self.conditions.update(*(fact.origins for fact in facts))
-                return Fraction(int(content.numerator), int(content.denominator)), facts
-        raise Unproved(f"the sign of {text(term)} is not known; show it first")
-
-    def _reciprocal(self, value: Polynomial, term: Term) -> Polynomial:
-        top, divisors = self._quotient(value)
-        content, factors = self._signed_factors(top, term)
-        if not content or any(factor.sign != ">" for factor in factors):
-            raise Unproved(f"the divisor {text(term)} may be 0")
-        result = constant(content.denominator, content.numerator) * product(divisors)
-        for factor in factors:
-            variable = self._variable(("reciprocal", factor.value))
-            if variable not in self.reciprocals:
-                self.reciprocals[variable] = factor.value
-                self.facts += [factor, Fact(of_monomial(variable), ">", factor.origins)]
-            result *= of_monomial(variable)
-        return result
-
-    def _root(self, value: Polynomial, term: Term) -> Polynomial:
-        top, divisors = self._quotient(value)
-        content, factors = self._signed_factors(top, term.args[0])
-        if content < 0:
-            raise Unproved(f"{text(term)} may be the root of a negative number")
-        whole = content.numerator * content.denominator
-        if isqrt(whole) ** 2 == whole:
-            result = constant(isqrt(whole), content.denominator)
-        else:
-            result = self._root_of_factors([Fact(constant(whole), ">")])
-            result *= constant(1, content.denominator)
-        bottom = self._root_of_factors(Fact(divisor, ">") for divisor in divisors)
-        return result * self._root_of_factors(factors) * self._reciprocal(bottom, term)
-
-    def _root_of_factors(self, factors: Iterable[Fact]) -> Polynomial:
-        result, facts = ONE, list(factors)
-        for square, fact in {fact.value: fact for fact in facts}.items():
-            pairs, odd = divmod(sum(other.value == square for other in facts), 2)
-            result *= square**pairs
-            if odd:
-                variable = self._variable(("root", square))
-                self.roots[variable] = square
-                if (sign := Fact(of_monomial(variable), fact.sign, fact.origins)) not in self.facts:
-                    self.facts.append(sign)
-                result *= of_monomial(variable)
-        return result
-
-    def _log(self, value: Polynomial, term: Term) -> Polynomial:
-        content, factors = self._signed_factors(self.cleared(Fact(value, ">")).value, term.args[0])
-        if content <= 0 or any(factor.sign != ">" for factor in factors):
-            raise Unproved(f"{text(term)} may be the logarithm of 0 or less")
-        self._terms[term] = of_monomial(self._variable(term))
-        self._logs[term] = value
-        if term.args[0].is_Rational:
-            bounds = reals(20).ln(Fraction(term.args[0].p, term.args[0].q))
-            self._law(term >= Fraction(floor(bounds.lower * _LOG_GRID), _LOG_GRID), frozenset())
-            self._law(term <= Fraction(ceil(bounds.upper * _LOG_GRID), _LOG_GRID), frozenset())
-        self.compare_logs()
-        return self._terms[term]
-
-    def _law(self, claim: Claim, origins: Origins) -> None:
-        self.conditions |= origins | {len(self.claims)}
-        self.add(claim)
-
-    def compare_logs(self) -> None:
-        """ln rises, and ln 1 = 0."""
-        logs = [(sympy.Integer(0), ONE), *self._logs.items()]
-        for (low, small), (high, large) in permutations(logs, 2):
-            strong, weak = sympy.Lt(low, high, evaluate=False), sympy.Le(low, high, evaluate=False)
-            if strong in self.claims:
-                continue
-            if (origins := implied(Fact(large - small, ">="), self.facts)) is not None:
-                strict = implied(Fact(large - small, ">"), self.facts)
-                if strict is not None:
-                    self._law(strong, strict)
-                elif weak not in self.claims:
-                    self._law(weak, origins)
+    def _is_derived(self, claim: Claim, reasons: Sequence[Claim]) -> bool:
+        """Each stage uses the rules at more points, and lets z3 work harder."""
+        nearby = [claim, *reasons, *self._instantiate([claim, *reasons])]
+        goal = self._formula(claim, False).inside("(not {})")
+        for stage, attempts in enumerate((AT_ONCE, (), QUICK, (), HARD)):
+            if stage:
+                self._name_exceptions()
+                nearby += self._instantiate([*nearby, *self._mentioned], is_strict=stage < 3)
+            if self._problem.follows_linearly(goal):
+                return True
+            written = [self._condition(reason) for reason in reasons if not reason.has(Every)]
+            if attempts and self._problem.follows(goal, written, attempts):
+                return True
+        return False

@@ -2,101 +2,181 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 import sympy
+from sympy.core.function import UndefinedFunction
 
-from certify.symbolic.knowledge import Knowledge, Unproved
-from certify.symbolic.linear import contradiction
-from certify.symbolic.prover import derive
-from certify.symbolic.steps import Kind, Obligation, Step
-from certify.symbolic.terms import Claim, Log, Root, Term, equal, ln, substituted, text
+from certify.symbolic.knowledge import Knowledge
+from certify.symbolic.printing import text
+from certify.symbolic.steps import Kind, Step
+from certify.symbolic.terms import (
+    All,
+    Claim,
+    Every,
+    Exp,
+    Log,
+    Root,
+    Term,
+    Total,
+    Unproved,
+    as_claim,
+    compared,
+    equal,
+    exp,
+    implies,
+    ln,
+    substituted,
+    unknowns,
+)
 
 Function = Callable[[Term], Term]
 Reasons = Callable[[Term], Sequence[Claim]]
-_Proved = tuple[list[Term], list[Claim]]  # a lemma's symbols; its hypotheses, then its conclusion
+
+
+class NotShown(Unproved):
+    """z3 did not derive the claim from what was known."""
+
+    def __init__(self, words: str, claim: Claim, known: Iterable[Claim]) -> None:
+        super().__init__(f"{words}: could not show {text(claim)}")
+        self.claim, self.known = claim, list(known)
+
+
+@dataclass(frozen=True, eq=False)
+class Lemma:
+    """`prove` takes a proof and the named symbols, and returns its conclusion."""
+
+    title: str
+    symbols: str
+    prove: Callable[..., Claim]
+
+
+def lemma(title: str, symbols: str) -> Callable[[Callable[..., Claim]], Lemma]:
+    """For `Proof.use`. The function takes a proof and the symbols, and returns what it showed."""
+    return lambda prove: Lemma(title, symbols, prove)
+
+
+@dataclass
+class _Block:
+    """The whole proof, or the body of one `with`."""
+
+    takes_hypotheses: bool
+    hypotheses: list[tuple[str, list[Claim]]] = field(default_factory=list)
+    last_result: Sequence[Claim] = ()
+
+
+# The finished proofs of one run. None marks a proof that is under way.
+Library = dict[Lemma, "Proof | None"]
 
 
 class Proof:
-    def __init__(self) -> None:
-        self.steps: list[Step] = []
-        self.lemma_steps: list[Step] = []  # the proofs of the lemmas that those steps use
-        self.obligations: list[Obligation] = []
-        self.hypotheses: list[tuple[Claim, ...]] = []  # each set must be satisfiable
-        self.assumed: list[str] = []
+    def __init__(self, library: Library | None = None) -> None:
+        self.used: dict[Lemma, Proof] = {}
+        self.conclusion: Claim = None
+        self.cited: list[str] = []
+        self.hints: list[Claim] = []
+        self._notes: list[tuple[Kind, str, Sequence[Claim], int]] = []
+        self._library = {} if library is None else library
         self._known = Knowledge()
-        self._premises: list[Claim] = []  # what is given outside every part
-        self._lemmas: dict[Lemma, _Proved] = {}
-        self._depth = 0
+        self._blocks = [_Block(takes_hypotheses=True)]
+        self._parameters: list[Any] = []  # the statement holds for all their values
+        self._definitions: dict[Term, Term] = {}
 
-    def _note(self, kind: Kind, words: str, claims: Iterable[Claim] = ()) -> None:
-        self.steps.append(Step(kind, words, tuple(map(text, claims)), self._depth))
+    @property
+    def steps(self) -> list[Step]:
+        return [Step(k, words, tuple(map(text, c)), depth) for k, words, c, depth in self._notes]
 
-    def _take(self, kind: Kind, words: str, claims: Sequence[Claim]) -> None:
+    @property
+    def hypotheses(self) -> list[tuple[str, list[Claim]]]:
+        """What is given outside every block, each with its name."""
+        return self._blocks[0].hypotheses
+
+    @property
+    def premises(self) -> list[Claim]:
+        return [claim for _, claims in self.hypotheses for claim in claims]
+
+    def _note(self, kind: Kind, words: str, claims: Sequence[Claim] = ()) -> None:
+        self._notes.append((kind, words, claims, len(self._blocks) - 1))
+
+    def _take(self, kind: Kind, words: str, claims: Sequence[Claim]) -> list[Claim]:
+        claims = [as_claim(claim) for claim in claims]
         for claim in claims:
             self._known.add(claim)
         self._note(kind, words, claims)
+        if claims and kind not in ("given", "definition"):
+            self._blocks[-1].last_result = claims
+        return claims
 
     @contextmanager
-    def _scope(self) -> Iterator[None]:
-        outer = self._known, self._depth
-        self._known, self._depth = outer[0].branch(), outer[1] + 1
+    def _block(self, *, takes_hypotheses: bool = False) -> Iterator[_Block]:
+        self._blocks.append(_Block(takes_hypotheses))
         try:
-            yield
+            with self._known.scope():
+                yield self._blocks[-1]
         finally:
-            self._known, self._depth = outer
+            self._blocks.pop()
 
     def _prove(
         self, words: str, claim: Claim, using: Sequence[Claim] = (), cases: Sequence[Claim] = ()
     ) -> None:
-        if self._known.holds(claim):
-            return
+        claim, using = as_claim(claim), [as_claim(reason) for reason in using]
         if cases:
-            for case in (cases[0], ~cases[0]):
-                with self._scope():
+            for case in (as_claim(cases[0]), ~as_claim(cases[0])):
+                with self._block():
                     self._known.add(case)
                     self._prove(words, claim, [case, *using], cases[1:])
-            self._known.add(claim)
-            return
-        for reason in using:
-            self._prove(words, reason)
-        known = self._known
-        goal = known.fact(claim)
-        known.compare_logs()
-        origins = derive(known, goal, [known.recalled(reason) for reason in using])
-        if origins is None:
-            raise Unproved(f"{words}: could not show {text(claim)}")
-        used = tuple(known.claims[number] for number in sorted(origins | known.conditions))
-        self.obligations.append(Obligation(claim, used, tuple(known.claims)))
-        known.add(claim)
+        elif claim not in self._known.claims:
+            for reason in using:
+                self._prove(words, reason)
+            if not self._follows(claim, using):
+                raise NotShown(words, claim, self._known.claims)
+        self._known.add(claim)
+
+    def _follows(self, claim: Claim, using: Sequence[Claim]) -> bool:
+        return self._known.follows(claim, using)
+
+    def _declare(self, fresh: Iterable[Any]) -> list[Any]:
+        declared = [self._known.declare(unknown) for unknown in fresh]
+        if len(self._blocks) == 1:
+            self._parameters += declared
+        return declared
 
     def numbers(self, names: str) -> list[Any]:
         """Fresh symbols for arbitrary real numbers, one for each word."""
-        symbols = [sympy.Symbol(name) for name in names.split()]
-        for symbol in symbols:
-            if symbol in self._known.symbols:
-                raise Unproved(f"the symbol {symbol.name} is already in use")
-            self._known.symbols.add(symbol)
-        return symbols
+        return self._declare(map(sympy.Symbol, names.split()))
 
-    def _suppose(self, kind: Kind, words: str, claims: Sequence[Claim]) -> None:
-        self._take(kind, words, claims)
-        if contradiction(self._known.facts) is not None:
-            raise Unproved(f"{words}: the hypotheses contradict each other")
-        self.hypotheses.append(tuple(self._known.claims))
+    def integers(self, names: str) -> list[Any]:
+        """Fresh symbols for arbitrary whole numbers, which may be negative."""
+        return self._declare(sympy.Symbol(name, integer=True) for name in names.split())
+
+    def sequences(self, names: str, *, whole: bool = False) -> list[Any]:
+        """Arbitrary functions, such as r(t) or N(t, k). With `whole`, their values are integers."""
+        kind = {"integer": True} if whole else {}
+        return self._declare(sympy.Function(name, **kind) for name in names.split())
 
     def given(self, words: str, *claims: Claim) -> None:
-        """Hypotheses."""
-        self._suppose("given", words, claims)
-        if self._depth == 0:
-            self._premises += claims
+        """Hypotheses of the statement, or of the part that they stand in."""
+        if not self._blocks[-1].takes_hypotheses:
+            raise Unproved(f"{words}: a hypothesis cannot stand inside `each` or `induct`")
+        self._blocks[-1].hypotheses.append((words, self._take("given", words, claims)))
+        if len(self._blocks) == 1 and self._known.follows_at_once(sympy.false):
+            raise Unproved(f"{words}: the hypotheses contradict each other")
+
+    def instance(self, *claims: Claim) -> None:
+        """Where to look for numbers that meet the hypotheses. It adds nothing to what is known."""
+        self.hints += map(as_claim, claims)
 
     def let(self, name: str, term: Term) -> Any:
-        """A name for a term. The prover looks inside only where `equal(name, term)` is used."""
-        self._known.read(sympy.sympify(term))
-        (symbol,) = self.numbers(name)
-        self._take("definition", "Write", [equal(symbol, term)])
+        """A name for a term. Where a step must look inside, put `equal(name, term)` in `using`."""
+        term = sympy.sympify(term)
+        self._known.require_declared(term)
+        kind = {"integer": True} if term.is_integer else {}
+        symbol = self._known.declare(sympy.Symbol(name, **kind))
+        definition = self._take("definition", "Write", [equal(symbol, term)])
+        if len(self._blocks) == 1 and unknowns(term) <= {*self._parameters, *self._definitions}:
+            self._definitions[symbol] = substituted(term, self._definitions)
+            self.hypotheses.append(("Write", definition))
         return symbol
 
     def show(
@@ -104,56 +184,146 @@ class Proof:
     ) -> Claim:
         """Prove each claim in turn, for all values of the symbols. Returns the last.
 
-        Linear steps may use all that is known. Others use the facts about the claim's own
-        symbols and those of `using`, which are proved first. Each of `cases` splits the proof.
+        z3 first multiplies only the facts about the symbols of the claim and of `using`, which
+        are proved first. Each of `cases` splits the proof in two.
         """
         for claim in claims:
             self._prove(words, claim, using, cases)
         is_identity = all(isinstance(claim, sympy.Eq) for claim in claims)
-        self._note("identity" if is_identity else "sign", words, claims)
-        return claims[-1]
+        return self._take("identity" if is_identity else "sign", words, claims)[-1]
 
-    def _proved(self, lemma: "Lemma") -> "_Proved":
-        inner = Proof()
-        inner._lemmas = self._lemmas
-        symbols = inner.numbers(lemma.symbols)
-        try:
-            conclusion = lemma.prove(inner, *symbols)
-        finally:
-            self.lemma_steps.append(Step("part", f"Lemma: {lemma.title}"))
-            self.lemma_steps += [replace(step, depth=step.depth + 1) for step in inner.steps]
-            self.lemma_steps += inner.lemma_steps
-        claims = [*inner._premises, conclusion]
-        if not inner._known.holds(conclusion) or any(c.free_symbols - {*symbols} for c in claims):
-            raise Unproved(f"{lemma.title}: a lemma must show a claim about its own symbols")
-        self.obligations += inner.obligations
-        self.hypotheses += inner.hypotheses
-        self.assumed += inner.assumed
-        return symbols, claims
+    def conclude(self, lemma: Lemma) -> "Proof":
+        """Run a lemma's function on this proof, and discharge the conclusion that it returns."""
+        returned = lemma.prove(self, *self.numbers(lemma.symbols))
+        if returned is None:
+            return self
+        conclusion = as_claim(returned)
+        for claim in (*self.premises, conclusion):
+            if not unknowns(claim) <= {*self._parameters, *self._definitions}:
+                raise Unproved(f"{text(claim)} must speak only of the statement's own symbols")
+        self._prove("The conclusion", conclusion)
+        self._note("conclusion", "Hence", [conclusion])
+        self.conclusion = conclusion
+        return self
 
-    def use(self, lemma: "Lemma", *terms: Term) -> Claim:
-        """A lemma's conclusion for these terms, once its hypotheses are shown of them.
+    def finish(self, lemma: Lemma) -> None:
+        """Conclude, unless that is done, and enter this proof in the library."""
+        if self._library.get(lemma) is not self:
+            self._library[lemma] = None
+            try:
+                self._library[lemma] = self.conclude(lemma)
+            except BaseException:
+                del self._library[lemma]
+                raise
 
-        The lemma itself is proved, for arbitrary numbers, where a statement first uses it.
+    def require_consistent(self) -> None:
+        if self._follows(sympy.false, self.premises):
+            raise Unproved("the hypotheses contradict each other")
+
+    def _finished(self, lemma: Lemma) -> "Proof":
+        if lemma not in self._library:
+            type(self)(self._library).finish(lemma)
+        if (proof := self._library[lemma]) is None:
+            raise Unproved(f"{lemma.title}: its proof is circular, since it uses itself")
+        if proof.conclusion is None:
+            raise Unproved(f"{lemma.title}: it returns no conclusion that could be used")
+        return proof
+
+    def _values(self, lemma: Lemma, parameters: list[Any], terms: Sequence[Any]) -> dict[Any, Any]:
+        names = [parameter.name for parameter in parameters]
+        if len(terms) == 1 and isinstance(terms[0], Mapping):
+            chosen = dict(terms[0])
+        elif terms and len(terms) != len(lemma.symbols.split() or names):
+            raise Unproved(f"{lemma.title}: it takes terms for {lemma.symbols or ' '.join(names)}")
+        else:
+            chosen = dict(zip(names, terms, strict=False))
+        for name in sorted(chosen.keys() - set(names)):
+            raise Unproved(f"{lemma.title}: it has no symbol {name}")
+        values = {}
+        for parameter in parameters:
+            if (value := chosen.get(parameter.name, self._known.names.get(parameter.name))) is None:
+                raise Unproved(f"{lemma.title}: say what its {parameter.name} stands for")
+            if not isinstance(parameter, UndefinedFunction):
+                value = sympy.sympify(value)
+                if parameter.is_integer and not value.is_integer:
+                    raise Unproved(f"{lemma.title}: its {parameter.name} must be a whole number")
+            values[parameter] = value
+        return values
+
+    def use(self, lemma: Lemma, *terms: Any) -> Claim:
+        """The conclusion of a lemma or a statement, once its hypotheses are shown of these terms.
+
+        Give the terms in the order of its symbols, or as one dictionary by name. A sequence takes
+        a Python function. A name that is left out means the symbol of that name in this proof.
         """
-        if lemma not in self._lemmas:
-            self._lemmas[lemma] = self._proved(lemma)
-        symbols, claims = self._lemmas[lemma]
-        values = dict(zip(symbols, map(sympy.sympify, terms), strict=True))
-        for value in values.values():
-            self._known.read(value)
-        *premises, conclusion = (substituted(claim, values) for claim in claims)
-        for premise in premises:
-            self._prove(lemma.title, premise)
-        self._take("lemma", lemma.title, [conclusion])
-        return conclusion
+        proof = self.used[lemma] = self._finished(lemma)
+        mentioned = unknowns(All(*proof.premises, proof.conclusion))
+        named = lemma.symbols.split()
+        parameters = [x for x in proof._parameters if x in mentioned or x.name in named]
+        values = self._values(lemma, parameters, terms)
+        values |= {name: substituted(term, values) for name, term in proof._definitions.items()}
+        for premise in proof.premises:
+            self._prove(lemma.title, substituted(premise, values))
+        return self._take("lemma", lemma.title, [substituted(proof.conclusion, values)])[0]
 
     @contextmanager
     def part(self, title: str) -> Iterator[None]:
-        """A lemma or a case. Its symbols, hypotheses and results end with it."""
+        """A case. Afterwards it is known that its hypotheses imply its last result.
+
+        Nothing is kept if those speak of a symbol that was declared inside the part.
+        """
         self._note("part", title)
-        with self._scope():
+        with self._block(takes_hypotheses=True) as block:
             yield
+        cases = [claim for _, claims in block.hypotheses for claim in claims]
+        result = implies(cases, block.last_result)
+        if block.last_result and unknowns(result) <= set(self._known.names.values()):
+            self._known.add(result)
+
+    @staticmethod
+    def _range(words: str, claim: Claim) -> Every:
+        if not isinstance(claim, Every):
+            raise Unproved(f"{words}: this rule takes a claim made by every()")
+        return claim
+
+    @contextmanager
+    def each(self, words: str, claim: Claim) -> Iterator[Term]:
+        """Prove `every(...)`. The block gets an arbitrary number of the range, for its steps."""
+        self._known.require_declared(self._range(words, claim))
+        self._note("part", words)
+        with self._block():
+            point = self._known.arbitrary(claim)
+            self._take("given", "Take any", [claim.covers(point)])
+            yield point
+            self._prove(words, claim.at(point))
+        self._take("sign", "So", [claim])
+
+    @contextmanager
+    def induct(self, words: str, claim: Claim) -> Iterator[Term]:
+        """Prove `every(...)` by induction. The block gets t, and leads from t to t + 1."""
+        self._known.require_declared(self._range(words, claim))
+        low, high = claim.args[1:3]
+        self._prove(f"{words} (base)", implies(compared("<=", low, high), claim.at(low)))
+        self._note("induction", f"{words}. It holds at the start", [claim.at(low)])
+        with self._block():
+            point = self._known.arbitrary(claim)
+            within = [compared("<=", low, point), compared("<", point, high)]
+            self._take("given", "Suppose that it holds so far", [*within, claim.at(point)])
+            yield point
+            self._prove(f"{words} (step)", claim.at(point + 1))
+        self._take("induction", "It holds after one more step, and so throughout", [claim])
+
+    def summed(self, words: str, claim: Claim) -> Claim:
+        """From `every(..., a ≤ b)`, which is proved first, the sum of the a is at most that of b.
+
+        It may also be ≥ or an equation.
+        """
+        variable, low, high, body = self._range(words, claim).args
+        if getattr(body, "rel_op", None) not in ("<=", ">=", "=="):
+            raise Unproved(f"{words}: only ≤, ≥ and equations can be summed")
+        self._prove(words, claim)
+        sums = compared(body.rel_op, *(Total(variable, low, high, side) for side in body.args))
+        return self._take("sum", words, [claim, sums])[1]
 
     @contextmanager
     def induction(
@@ -162,15 +332,16 @@ class Proof:
         """Running quantities keep `invariant`, from `start` through any number of steps.
 
         The block describes one step, and ends with `.to(...)`. Afterwards the symbols in
-        `.state` stand for the final values, and the invariant is known of them.
+        `.state` stand for the final values, and the invariant is known of them. Hypotheses and
+        conclusions cannot speak of those symbols; for that, use sequences and `induct`.
         """
         first = [sympy.sympify(value) for value in start.values()]
         for claim in invariant(*first):
             self._prove(f"{words} (base)", claim)
-        induction = Induction(self.numbers(" ".join(start)))
+        induction = Induction([self._known.declare(sympy.Symbol(name)) for name in start])
         begins = [equal(*pair) for pair in zip(induction.state, first, strict=True)]
         self._note("induction", f"{words}. It holds at the start", begins)
-        with self._scope():
+        with self._block(takes_hypotheses=True):
             self._take("given", "Suppose that it holds so far", invariant(*induction.state))
             yield induction
             if len(induction.after) != len(first):
@@ -186,7 +357,7 @@ class Proof:
         self, words: str, f: Function, ends: Sequence[Term], order: int, sign: Function, by: Reasons
     ) -> tuple[Claim, Function]:
         """The claim about the derivative, and the very function that it is about."""
-        with self._scope():
+        with self._block():
             (x,) = self.numbers("ξ")
             self._known.add(ends[0] <= x)
             self._known.add(x <= ends[1])
@@ -194,13 +365,11 @@ class Proof:
             for reason in reasons:
                 self._prove(words, reason)
             value = sympy.sympify(f(x))
-            self._known.read(value)
-            for inner in sorted(value.atoms(Root, Log), key=sympy.default_sort_key):
-                if inner.has(x):  # a root has no derivative at 0
-                    self._prove(words, inner.args[0] > 0)
+            for condition in _smooth(value, x):
+                self._prove(words, condition)
             claim = sign(sympy.diff(value, x, order, simplify=False))
             self._prove(words, claim, reasons)
-        return claim, lambda at: value.xreplace({x: sympy.sympify(at)})
+        return claim, lambda at: substituted(value, {x: sympy.sympify(at)})
 
     def falls(
         self,
@@ -219,8 +388,8 @@ class Proof:
             words, f, (low, high), 1, lambda d: d < 0 if strictly else d <= 0, using
         )
         claim = f(high) < f(low) if strictly else f(high) <= f(low)
-        self._known.add(claim)
-        self._note("derivative", words, [slope, claim])
+        self._note("derivative", words, [slope])
+        self._take("derivative", "So", [claim])
         return claim
 
     def concave(
@@ -239,20 +408,27 @@ class Proof:
         self._prove(words, middle <= high)
         bend, f = self._derivative_sign(words, f, (low, high), 2, lambda d: d <= 0, using)
         claim = (high - middle) * f(low) + (middle - low) * f(high) <= (high - low) * f(middle)
-        self._known.add(claim)
-        self._note("derivative", words, [bend, claim])
+        self._note("derivative", words, [bend])
+        self._take("derivative", "So", [claim])
         return claim
 
     def ln_tangent(self, at: Term, x: Term) -> Claim:
         """The logarithm lies under its tangent."""
+        self._prove("ln needs positive numbers", [compared(">", y, 0) for y in (at, x)])
         claim = ln(x) <= ln(at) + (x - at) / sympy.sympify(at)
         self._take("law", "ln lies under its tangent", [claim])
         return claim
 
     def ln_product(self, left: Term, right: Term) -> Claim:
+        self._prove("ln needs positive numbers", [compared(">", y, 0) for y in (left, right)])
         claim = equal(ln(left * right), ln(left) + ln(right))
         self._take("law", "ln turns a product into a sum", [claim])
         return claim
+
+    def exp_tangent(self, at: Term, x: Term) -> Claim:
+        """The exponential lies above its tangent."""
+        claim = exp(x) >= exp(at) * (1 + x - at)
+        return self._take("law", "exp lies above its tangent", [claim])[0]
 
     def example(self, words: str, holds: bool) -> None:
         """One case, computed exactly. It can refute a general claim, and never proves one."""
@@ -269,12 +445,26 @@ class Proof:
 
     def assume(self, name: str, words: str, *claims: Claim) -> None:
         """A known result that is cited and not proved. `claims` are what is taken from it."""
-        self.assumed.append(name)
-        self._suppose("assumed", f"{name}: {words}", claims)
+        self._take("assumed", f"{name}: {words}", claims)
+        self.cited.append(name)
 
-    def argue(self, words: str) -> None:
-        """Reasoning in words that joins checked steps. It adds nothing to what is known."""
-        self._note("not machine-checked", words)
+    def argue(self, words: str, *claims: Claim) -> None:
+        """A step in words, which no machine checks. `claims` are what is taken from it."""
+        self._take("not machine-checked", words, claims)
+
+
+def _smooth(term: Term, x: Term) -> Iterator[Claim]:
+    """The conditions under which a term has derivatives in x."""
+    if x not in unknowns(term) or term == x:
+        return
+    for part in term.args:
+        yield from _smooth(part, x)
+    if isinstance(term, Root | Log):
+        yield compared(">", term.args[0], 0)
+    elif term.is_Pow and term.exp.is_Integer:
+        yield from [compared("!=", term.base, 0)] if term.exp < 0 else []
+    elif not (term.is_Add or term.is_Mul or isinstance(term, Exp)):
+        raise Unproved(f"{text(term)} may have no derivative")
 
 
 class Induction:
@@ -286,15 +476,3 @@ class Induction:
     def to(self, *after: Term, using: Sequence[Claim] = ()) -> None:
         """The quantities after one more step, in the order of `start`."""
         self.after, self.using = [sympy.sympify(value) for value in after], using
-
-
-@dataclass(frozen=True)
-class Lemma:
-    title: str
-    symbols: str
-    prove: Callable[..., Claim]
-
-
-def lemma(title: str, symbols: str) -> Callable[[Callable[..., Claim]], Lemma]:
-    """For `Proof.use`. The function takes a proof and the symbols, and returns what it showed."""
-    return lambda prove: Lemma(title, symbols, prove)

@@ -1,9 +1,7 @@
-"""What a proof leaves behind: steps for a reader, and obligations for a second checker."""
+"""What a proof leaves behind for a reader."""
 
 from dataclasses import dataclass
 from typing import Literal
-
-from certify.symbolic.terms import Claim
 
 Kind = Literal[
     "part",
@@ -13,14 +11,18 @@ Kind = Literal[
     "sign",
     "derivative",
     "induction",
+    "sum",
     "lemma",
     "law",
+    "conclusion",
     "example",
     "exhaustive search",
     "assumed",
     "not machine-checked",
 ]
-SYMBOLIC: frozenset[Kind] = frozenset({"identity", "sign", "derivative", "induction"})
+SYMBOLIC: frozenset[Kind] = frozenset(
+    {"identity", "sign", "derivative", "induction", "sum", "conclusion"}
+)
 
 
 @dataclass(frozen=True)
@@ -29,12 +31,3 @@ class Step:
     text: str
     formulas: tuple[str, ...] = ()
     depth: int = 0
-
-
-@dataclass(frozen=True)
-class Obligation:
-    """`claim` follows from `known`, and was derived from `used`, in real arithmetic."""
-
-    claim: Claim
-    used: tuple[Claim, ...]
-    known: tuple[Claim, ...]

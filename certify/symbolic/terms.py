@@ -1,27 +1,88 @@
-"""Terms are sympy's rational expressions, with √ and ln that never simplify behind our back."""
+"""The language of statements: sympy terms, with functions that never simplify behind our back."""
 
-import re
+import inspect
+from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
 from typing import Any
 
 import sympy
-from sympy.printing.str import StrPrinter
+from sympy.core.function import AppliedUndef
+from sympy.logic.boolalg import Boolean
 
 Term = Any  # a sympy expression, an int or a Fraction
-Claim = Any  # `a < b`, `a <= b`, `a > b`, `a >= b` or `equal(a, b)`
+Claim = Any  # a comparison of terms, or a logical combination of claims; a list means "and"
 
 
-class Root(sympy.Function):  # type: ignore[misc]
+class Unproved(Exception):
+    """A step is false or malformed, or the facts at hand are not enough to show it."""
+
+
+class _Opaque(sympy.Function):  # type: ignore[misc]
     is_number = False  # or sympy would compare it in floats
+    is_commutative = True
 
+
+class Root(_Opaque):
     def fdiff(self, argindex: int = 1) -> Term:
         return 1 / (2 * self)
 
 
-class Log(sympy.Function):  # type: ignore[misc]
-    is_number = False
-
+class Log(_Opaque):
     def fdiff(self, argindex: int = 1) -> Term:
         return 1 / self.args[0]
+
+
+class Exp(_Opaque):
+    def fdiff(self, argindex: int = 1) -> Term:
+        return self
+
+
+class Reciprocal(_Opaque):
+    """1/x where sympy must not cancel it against x, which may be 0."""
+
+
+class Power(_Opaque):
+    """x^y where sympy must not add exponents, since x may not be positive."""
+
+
+class When(_Opaque):
+    def _eval_is_integer(self) -> bool | None:
+        return all(branch.is_integer for branch in self.args[1:]) or None
+
+
+class Bound(sympy.Symbol):  # type: ignore[misc]
+    """The variable of a sum or of `every`. Its name ends in its height among nested ranges."""
+
+
+class Ranged:
+    """A body with a variable that runs through the whole numbers low..high."""
+
+    args: tuple[Any, ...]
+
+    def at(self, value: Term) -> Any:
+        """The body for one value of the variable."""
+        return substituted(self.args[3], {self.args[0]: sympy.sympify(value)})
+
+
+class Total(Ranged, sympy.Expr):  # type: ignore[misc]
+    is_number = False
+    is_commutative = True
+
+    def _eval_is_integer(self) -> bool | None:
+        return self.args[3].is_integer or None
+
+
+class Every(Ranged, Boolean):  # type: ignore[misc]
+    def covers(self, value: Term) -> Claim:
+        return All(compared("<=", self.args[1], value), compared("<=", value, self.args[2]))
+
+
+class All(Boolean):  # type: ignore[misc]
+    """Unlike sympy's And, this keeps the order in which the claims were written."""
+
+
+class Implies(Boolean):  # type: ignore[misc]
+    pass
 
 
 class _Symbolic:
@@ -33,44 +94,166 @@ class _Symbolic:
     def ln(self, value: Term, /) -> Term:
         return Log(value)
 
+    def exp(self, value: Term, /) -> Term:
+        return Exp(value)
+
     def min(self, *values: Term) -> Term:
-        return sympy.Min(*values)
+        return sympy.Min(*values, evaluate=False)
 
     def max(self, *values: Term) -> Term:
-        return sympy.Max(*values)
+        return sympy.Max(*values, evaluate=False)
 
 
 REAL = _Symbolic()
-sqrt, ln = REAL.sqrt, REAL.ln
+sqrt, ln, exp, smaller, larger = REAL.sqrt, REAL.ln, REAL.exp, REAL.min, REAL.max
+
+
+def compared(sign: str, left: Term, right: Term) -> Claim:
+    return sympy.Rel(left, right, sign, evaluate=False)
 
 
 def equal(left: Term, right: Term) -> Claim:
     """Python's `==` compares the shape of two terms; this claims that their values agree."""
-    return sympy.Eq(left, right, evaluate=False)
+    return compared("==", left, right)
 
 
-def substituted(claim: Claim, values: dict[Term, Term]) -> Claim:
-    if not claim.is_Relational:
-        return claim
-    return claim.func(claim.lhs.xreplace(values), claim.rhs.xreplace(values), evaluate=False)
+def as_claim(claim: Claim) -> Claim:
+    if isinstance(claim, list | tuple):
+        return as_claim(claim[0]) if len(claim) == 1 else All(*map(as_claim, claim))
+    # Python's own True may have come from floats, or from `==`.
+    if not isinstance(claim, Boolean) or claim.is_Symbol:
+        raise Unproved(f"{claim!r} is no claim; compare symbols with <, <=, >, >= or equal()")
+    return claim
 
 
-class _Printer(StrPrinter):  # type: ignore[misc]
-    def _print_Root(self, term: Term) -> str:
-        inner = self._print(term.args[0])
-        return f"√{inner}" if term.args[0].is_Atom and "/" not in inner else f"√({inner})"
-
-    def _print_Log(self, term: Term) -> str:
-        return f"ln({self._print(term.args[0])})"
-
-    def _print_Symbol(self, term: Term) -> str:
-        return str(term.name).replace("*", "\0")  # the paper's L* is no product
-
-    def _print_Relational(self, claim: Claim) -> str:
-        sign = {"<=": "≤", ">=": "≥", "==": "="}.get(claim.rel_op, claim.rel_op)
-        return f"{self._print(claim.lhs)} {sign} {self._print(claim.rhs)}"
+def implies(condition: Claim, consequence: Claim) -> Claim:
+    return Implies(as_claim(condition), as_claim(consequence))
 
 
-def text(term: Term) -> str:
-    plain = re.sub(r"\*\*2(?!\d)", "²", _Printer().doprint(term))
-    return plain.replace("**", "^").replace("*", "·").replace("-", "−").replace("\0", "*")
+def when(condition: Claim, then: Term, otherwise: Term) -> Term:
+    return When(as_claim(condition), then, otherwise)
+
+
+def bound_name(ranged: Term) -> str:
+    return str(ranged.args[0].name.rpartition("#")[0])
+
+
+def ranging(kind: Any, name: str, low: Term, high: Term, body_at: Callable[[Term], Any]) -> Any:
+    ends = sympy.sympify(low), sympy.sympify(high)
+    if not all(end.is_integer for end in ends):
+        raise Unproved(f"the range {low}..{high} needs whole numbers; see Proof.integers")
+    # The variable is named last, and above all those inside it, so that none can capture it.
+    fresh = sympy.Dummy(integer=True)
+    body = sympy.sympify(body_at(fresh))
+    heights = [int(inner.name.rpartition("#")[2]) for inner in body.atoms(Bound)]
+    variable = Bound(f"{name}#{max(heights, default=0) + 1}", integer=True)
+    return kind(variable, *ends, renamed(body, {fresh: variable}))
+
+
+def _parameter(function: Callable[..., Any]) -> str:
+    return next(iter(inspect.signature(function).parameters), "k")
+
+
+def every(low: Term, high: Term, claim: Callable[[Term], Claim]) -> Claim:
+    """The claim holds for each whole number from `low` to `high`, inclusive."""
+    return ranging(Every, _parameter(claim), low, high, lambda k: as_claim(claim(k)))
+
+
+def total(low: Term, high: Term, term: Callable[[Term], Term]) -> Term:
+    """The sum over the whole numbers from `low` to `high`, which is 0 if there are none."""
+    return ranging(Total, "k" if isinstance(term, type) else _parameter(term), low, high, term)
+
+
+def product(factors: Iterable[Term]) -> Term:
+    """As sympy multiplies, except that x/x stays, since a substitution may have made x 0."""
+    flat = [part for factor in factors for part in sympy.Mul.make_args(factor)]
+    powers = [part.as_base_exp() if part.is_Pow else (part, sympy.S.One) for part in flat]
+    above = {base for base, power in powers if not power.is_negative}
+    return sympy.Mul(
+        *(
+            Reciprocal(base) ** -power if power.is_negative and base in above else part
+            for part, (base, power) in zip(flat, powers, strict=True)
+        )
+    )
+
+
+def _is_root(term: Term) -> bool:
+    return bool(term.is_Pow and term.exp.is_Rational and term.exp.q == 2)
+
+
+def rebuilt(term: Term, parts: list[Term]) -> Term:
+    """The same operation on other arguments, without a simplification that needs a condition."""
+    if all(new is old for new, old in zip(parts, term.args, strict=True)):
+        return term
+    if term.is_Relational or isinstance(term, sympy.Max | sympy.Min):
+        return term.func(*parts, evaluate=False)
+    if term.is_Pow and not term.exp.is_Integer:
+        return Root(parts[0]) ** term.exp.p if _is_root(term) else Power(*parts)
+    if term.is_Pow and term.exp < 0 and parts[0] == 0:
+        return Reciprocal(0) ** -term.exp
+    if isinstance(term, sympy.log | sympy.exp):
+        return (Log if isinstance(term, sympy.log) else Exp)(*parts)
+    return product(parts) if term.is_Mul else term.func(*parts)
+
+
+def renamed(term: Term, names: Mapping[Term, Term]) -> Term:
+    if not term.args:
+        return names.get(term, term)
+    return rebuilt(term, [renamed(part, names) for part in term.args])
+
+
+def substituted(term: Term, values: Mapping[Term, Any]) -> Term:
+    """`values` gives a term for a symbol, and a Python function for a sequence."""
+    if not term.args:
+        return values.get(term, term)
+    if unknowns(term).isdisjoint(values):
+        return term
+    if isinstance(term, Ranged):
+        variable, low, high, body = term.args
+        return ranging(
+            type(term),
+            bound_name(term),
+            substituted(low, values),
+            substituted(high, values),
+            lambda fresh: substituted(body, {**values, variable: fresh}),
+        )
+    parts = [substituted(part, values) for part in term.args]
+    if isinstance(term, AppliedUndef) and term.func in values:
+        value = sympy.sympify(values[term.func](*parts))
+        if term.is_integer and not value.is_integer:
+            raise Unproved(f"{term.func} stands for whole numbers, and {value} may not be one")
+        return value
+    return rebuilt(term, parts)
+
+
+@lru_cache(maxsize=1 << 16)
+def unknowns(term: Term) -> frozenset[Any]:
+    """The symbols that are free in a term, and the sequences that it uses."""
+    if term.is_Symbol:
+        return frozenset([term])
+    found = frozenset[Any]().union(*map(unknowns, term.args))
+    if isinstance(term, Ranged):
+        return found - {term.args[0]}
+    return found | {term.func} if isinstance(term, AppliedUndef) else found
+
+
+def spelled_out(term: Term) -> Term:
+    """One of sympy's own functions in terms of ours. Any other term is returned as it is."""
+    if isinstance(term, sympy.log | sympy.exp) or term is sympy.E:
+        return (Log if isinstance(term, sympy.log) else Exp)(*(term.args or [1]))
+    if _is_root(term):
+        return Root(term.base) ** term.exp.p
+    if isinstance(term, Power) or (term.is_Pow and not term.exp.is_Integer):
+        base, exponent = term.args
+        undefined = sympy.Function("undefined power")(base, exponent)
+        return When(compared(">", base, 0), Exp(product([exponent, Log(base)])), undefined)
+    if isinstance(term, sympy.Abs):
+        return When(compared(">=", term.args[0], 0), term.args[0], -term.args[0])
+    if isinstance(term, sympy.Max | sympy.Min):
+        first, rest = term.args[0], term.func(*term.args[1:], evaluate=False)
+        return When(
+            compared(">=" if isinstance(term, sympy.Max) else "<=", first, rest), first, rest
+        )
+    if isinstance(term, sympy.ceiling):
+        return -sympy.floor(-term.args[0], evaluate=False)
+    return term

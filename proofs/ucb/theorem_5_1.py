@@ -1,57 +1,91 @@
 """Theorem 5.1: the exact length of the lock-in."""
 
-from certify.formulas.ucb import index, mean_after
-from certify.symbolic import REAL, Erratum, Proof, equal, statement
+from certify.symbolic import (
+    Claim,
+    Erratum,
+    Proof,
+    Term,
+    equal,
+    every,
+    implies,
+    lemma,
+    statement,
+    when,
+)
 
-from .._index import PAPER, bonus_rises, printed_index
+from .._index import PAPER
 from ._examples import frozen_rival_is_behind, toy_lock_in, toy_switch
+from ._process import (
+    Rounds,
+    holds_on,
+    plays_the_winner,
+    rival_index,
+    same_index,
+    target_index,
+    trap,
+)
 
 FROZEN_RIVALS = Erratum(
     "narrow", "It freezes the rivals at t₀, so it is silent once the honeypot has seen one played."
 )
 
 
+def _state(run: Rounds, rho: Term, q: Term) -> Claim:
+    """After q rounds in which only the target was played."""
+    tau, j = run.start, run.target
+    return run.each_action(
+        lambda k: [
+            equal(run.count(tau + q, k), run.count(tau, k) + when(equal(k, j), q, 0)),
+            equal(run.sum(tau + q, k), run.sum(tau, k) + when(equal(k, j), q * rho, 0)),
+        ]
+    )
+
+
+@lemma("After q locked rounds the follower compares I*(q) with the J_k(q)", "")
+def next_round(p: Proof) -> Claim:
+    run, c2, rho = trap(p)
+    (q,) = p.integers("q")
+    t, j, state = run.start + q + 1, run.target, _state(run, rho, q)
+    p.given("Only the target has been played", q >= 0, t <= run.end, state)
+
+    def compute(k: Term, plays: Term) -> None:
+        now, before = ((run.count(s, k), run.sum(s, k)) for s in (t - 1, run.start))
+        p.show("Its state", before[0] >= 1, state.at(k))
+        p.use(same_index, c2, t, *now, *before, plays, rho)
+
+    compute(j, q)
+    p.show("The target's index", equal(run.index(t, j), target_index(run, c2, rho, q)))
+    rivals = run.each_rival(lambda k: equal(run.index(t, k), rival_index(run, c2, k, q)))
+    with p.each("A rival's index", rivals) as k, p.part("It has waited"):
+        p.given("It is not the target", ~equal(k, j))
+        compute(k, 0)
+        p.show("So", equal(run.index(t, k), rival_index(run, c2, k, q)))
+    return plays_the_winner(p, run, t, holds_on(run, c2, rho, q))
+
+
 @statement(
-    "theorem-5.1",
-    "The exact lock-in",
-    source=PAPER,
-    hypotheses="There is no noise. N*, M* and each rival's μ_j and N_j are the follower's real "
-    "state after round τ. From then on the target pays ρ.",
-    conclusion="After q locked rounds the follower compares I*(q) with the J_j(q). So Δ is the "
-    "first q at which a rival wins that comparison, or T − τ if there is none.",
-    errata=(FROZEN_RIVALS,),
+    "theorem-5.1", "The exact lock-in", source=PAPER, errata=(FROZEN_RIVALS,), coq="theorem_5_1"
 )
-def lock_in(p: Proof) -> None:
-    n_star, m_star, rho, tau, c, rival_mean, rival_count = p.numbers("N* M* ρ τ c μ_j N_j")
-    p.given("The state at the switch", n_star >= 1, rival_count >= 1, tau >= 1, c > 0)
+def lock_in(p: Proof) -> Claim:
+    run, c2, rho = trap(p)
+    (locked,) = p.integers("Δ")
+    tau, j = run.start, run.target
+    leads = every(0, locked - 1, lambda q: holds_on(run, c2, rho, q))
+    p.given("I*(q) beats each J_k(q) for all q < Δ", locked >= 0, tau + locked <= run.end, leads)
 
-    with p.induction(
-        "While only the target is played, the state follows the formulas",
-        {"q": 0, "t": tau + 1, "N": n_star, "μ": m_star / n_star},
-        lambda q, clock, count, mean: [
-            q >= 0,
-            equal(clock, tau + q + 1),
-            equal(count, n_star + q),
-            equal(mean, mean_after(n_star, m_star / n_star, q, rho)),
-        ],
-    ) as trap:
-        q, clock, count, mean = trap.state
-        trap.to(q + 1, clock + 1, count + 1, mean + (rho - mean) / (n_star + q + 1))
+    def so_far(q: Term) -> Claim:
+        return [_state(run, rho, q), run.locked(q)]
 
-    own = printed_index((m_star + q * rho) / (n_star + q), c, tau + q + 1, n_star + q)
-    frozen = printed_index(rival_mean, c, tau + q + 1, rival_count)
-    for plays, formula in ((count, n_star + q), (rival_count, rival_count)):
-        p.use(bonus_rises, c * c, clock, tau + q + 1, plays, formula)
-        p.use(bonus_rises, c * c, tau + q + 1, clock, formula, plays)
-    p.show(
-        "The indices that the follower compares are I*(q) and J_j(q)",
-        equal(index(mean, c * c, clock, count, REAL), own),
-        equal(index(rival_mean, c * c, clock, rival_count, REAL), frozen),
-    )
-    p.argue(
-        "The follower plays the largest index, so the induction goes on exactly while I*(q) wins. "
-        "Ties go to the lowest action; see `index-ties`."
-    )
+    with p.induct("Only the target is played", every(0, locked, so_far)) as q:
+        p.use(next_round, {"q": q})
+        p.show("It wins again", leads.at(q), equal(run.played(tau + q + 1), j))
+    p.show("After Δ rounds", *so_far(locked))
+    escapes = [tau + locked < run.end, ~holds_on(run, c2, rho, locked)]
+    with p.part("The escape"):
+        p.given("A rival beats I*(Δ)", *escapes)
+        p.use(next_round, {"q": locked})
+        p.show("The target is not played", ~equal(run.played(tau + locked + 1), j))
+
     p.example(
         "The toy game at c = 0.5 with 1000 honeypot rounds: dominance over a frozen rival fails, "
         "but the real counts are (1000, 2), and Δ = 212",
@@ -59,3 +93,4 @@ def lock_in(p: Proof) -> None:
         and toy_switch("0.5", 1000).counts == (1000, 2)
         and toy_lock_in("0.5", 1000) == 212,
     )
+    return [run.locked(locked), implies(escapes, ~equal(run.played(tau + locked + 1), j))]

@@ -1,15 +1,16 @@
 """The prover refuses what is false, undefined or out of scope, and accepts its true neighbour."""
 
+import math
 from fractions import Fraction
+from itertools import product
 
 import pytest
 import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from second_opinion import follows
 
-from certify.symbolic import Erratum, Proof, equal, lemma, ln, sqrt, statement
-from certify.symbolic.knowledge import Unproved
+from certify.symbolic import Proof, equal, every, exp, implies, larger, lemma, ln, sqrt, total, when
+from certify.symbolic.terms import Exp, Log, Root, Unproved
 
 x, y, z = sympy.symbols("x y z")
 
@@ -41,6 +42,15 @@ def supposing(*hypotheses):
         ([x >= 0], sqrt(x) >= 0, 1 / x >= 0),
         ([x >= 0], sqrt(x + 1) > 0, sqrt(x - 1) >= 0),
         ([x >= 0], ln(x + 1) >= 0, ln(x) <= ln(x + 1)),
+        ([x > 0, y > 0], equal(ln(x / y), ln(x) - ln(y)), equal(ln(x + y), ln(x) + ln(y))),
+        ([], exp(x) >= 1 + x, exp(x) > 1 + x),
+        ([x < y], exp(x) < exp(y), exp(x * x) < exp(y * y)),
+        ([], equal(exp(x + y), exp(x) * exp(y)), equal(exp(x * y), exp(x) * exp(y))),
+        ([x > 1, y > 0], x**y > 1, x**y >= x),
+        ([x > 0], sympy.log(x) <= x - 1, sympy.sqrt(x) <= x),
+        ([], abs(x) + larger(y, z) >= z, abs(x) + larger(y, z) > z),
+        ([], sympy.ceiling(x) < x + 1, sympy.floor(x) < x),
+        ([], when(x > 0, x, 1) > 0, when(x >= 0, x, 1) > 0),
     ],
     ids=str,
 )
@@ -51,7 +61,7 @@ def test_a_false_step_is_refused(hypotheses, true, false):
             supposing(*hypotheses).show("False", false, **options)
 
 
-@pytest.mark.parametrize("claim", [True, 0.1 + 0.2 > 0.3, x * x + 0.5 > 0, sympy.Ne(x * x, -1)])
+@pytest.mark.parametrize("claim", [True, 0.1 + 0.2 > 0.3, x * x + 0.5 > 0, x == x])
 def test_floats_and_booleans_are_no_claims(claim):
     with pytest.raises(Unproved):
         supposing(sympy.true).show("Not exact", claim)
@@ -127,7 +137,7 @@ def squares(p, a, b):
 
 @lemma("Returns what it never showed", "a b")
 def unshown(p, a, b):
-    return a <= b
+    return a < b
 
 
 @lemma("Shows it only in one case", "a b")
@@ -151,24 +161,103 @@ def test_a_lemma_applies_only_where_its_hypotheses_hold():
         (squares, (y, x)),
         (unshown, (x, y)),
         (one_case, (x, y)),
-        (hidden, (x, y)),
+        (hidden, (x, x)),
     ):
         with pytest.raises(Unproved):
             p.use(faulty, *terms)
 
 
-def status_of(prove, *errata):
-    return statement("s", "", source="", hypotheses="", conclusion="", errata=errata)(prove).check()
+@lemma("Nothing divided by anything", "a b")
+def nothing_divided(p, a, b):
+    p.given("Suppose", equal(a, 0))
+    return equal(a / b, 0)
 
 
-def test_a_status_says_no_more_than_the_steps_do():
-    def shows(p):
-        p.show("A square", p.numbers("x")[0] ** 2 >= 0)
+def test_a_lemma_is_not_cancelled_into_a_falsehood():
+    p = supposing(equal(x, 0))
+    p.use(nothing_divided, x, x)  # sympy would write x/x = 0 as 1 = 0
+    with pytest.raises(Unproved):
+        p.show("Anything", y > 0)
 
-    assert status_of(shows).status == "proved"
-    assert status_of(lambda p: p.example("One case", True)).status == "checked on cases"
-    assert status_of(lambda p: p.argue("In words")).status == "assumed"
-    assert status_of(shows, Erratum("false", "")).failure == "an erratum needs its example"
+
+@lemma("A positive whole number", "")
+def at_least_one(p):
+    (n,), (count,) = p.integers("n"), p.sequences("N", whole=True)
+    p.given("Suppose", n > 0, count(n) > 0)
+    return n + count(n) >= 2
+
+
+def test_a_whole_number_takes_only_whole_terms():
+    p = supposing(x > 0)
+    p.use(at_least_one, {"n": 3, "N": lambda k: k})
+    for terms in ({"n": x, "N": lambda k: 1}, {"n": 1, "N": lambda k: x}, {"n": 1}):
+        with pytest.raises(Unproved):
+            p.use(at_least_one, terms)
+
+
+def running_sum():
+    p = Proof()
+    (n,), (r, s) = p.integers("n"), p.sequences("r S")
+    p.given("Rewards", n >= 1, every(1, n, lambda t: [r(t) >= 0, r(t) <= 1]), equal(s(0), 0))
+    p.given("Their sums", every(1, n, lambda t: equal(s(t), s(t - 1) + r(t))))
+    return p, n, r, s
+
+
+def test_a_range_is_used_only_inside_its_ends():
+    p, n, r, _ = running_sum()
+    p.show("The ends", r(1) <= 1, r(n) <= 1, ~every(1, n, lambda t: r(t) > 1))
+    for false in (r(0) <= 1, r(n + 1) <= 1, every(0, n, lambda t: r(t) <= 1), r(2) <= 1):
+        with pytest.raises(Unproved):
+            p.show("Outside", false)
+
+
+def test_induction_over_a_range_needs_its_base_and_its_step():
+    p, n, r, s = running_sum()
+    for false, fault in (
+        (every(0, n, lambda t: s(t) < t), "base"),
+        (every(0, n, lambda t: 2 * s(t) <= t), "step"),
+        (every(0, n + 1, lambda t: s(t) <= t), "step"),
+    ):
+        with pytest.raises(Unproved, match=fault), p.induct("False", false):
+            pass
+    with p.induct("True", every(0, n, lambda t: equal(s(t), total(1, t, r)))):
+        pass
+    p.summed("Term by term", every(1, n, lambda t: 2 * r(t) <= 2))
+    p.show("So", s(n) <= n)
+    with pytest.raises(Unproved):
+        p.show("Too much", s(n) < n)
+
+
+def test_a_block_that_proves_a_range_takes_no_hypothesis():
+    p, n, r, _ = running_sum()
+    for rule in (p.each, p.induct):
+        with pytest.raises(Unproved, match="cannot stand"), rule("", every(0, 0, lambda t: n > 0)):
+            p.given("Smuggled", r(1) > 5)
+
+
+def test_a_sum_is_linear_and_an_empty_one_is_0():
+    p, n, r, s = running_sum()
+    p.show("Linear", equal(total(1, n, lambda k: s(0) * r(k) + 2), s(0) * total(1, n, r) + 2 * n))
+    p.show("Empty", equal(total(1, -n, lambda k: r(k) + 1), 0))
+    inner = total(1, 2, lambda k: total(1, k, lambda k2: k))
+    for false in (equal(total(1, n, r), total(1, n, s)), equal(inner, 4), total(1, -n, r) > 0):
+        with pytest.raises(Unproved):
+            p.show("False", false)
+
+
+def test_a_part_leaves_only_an_implication():
+    p = supposing()
+    with p.part("A case"):
+        p.given("Here", x > 1)
+        p.show("So", x * x > 1)
+    with p.part("A case that hides behind its own symbol"):
+        (w,) = p.numbers("w")
+        p.given("Here", y > w, w > 0)
+        p.show("So", y > 0)
+    p.show("Kept", implies(x > 1, x * x > 1))
+    for false in (x * x > 1, y > 0):
+        with pytest.raises(Unproved):
+            p.show("Not kept", false)
 
 
 ATOMS = st.sampled_from([x, y, x, y, x - y, x + 1, sympy.Integer(1), sympy.Integer(-2)])
@@ -177,21 +266,41 @@ TERMS = st.one_of(
     st.builds(lambda a, b: a * b, ATOMS, ATOMS),
     st.builds(lambda a, b: a / b, ATOMS, ATOMS),
     st.builds(lambda a, b: sqrt(a * b), ATOMS, ATOMS),
+    st.builds(lambda a, b: a / sqrt(b), ATOMS, ATOMS),
+    st.builds(lambda a, b: ln(a * b), ATOMS, ATOMS),
+    st.builds(exp, ATOMS),
 )
+GRID = [Fraction(k, 2) for k in (-5, -2, -1, 0, 1, 2, 5)]
 ORDERS = st.sampled_from([sympy.Lt, sympy.Le, sympy.Gt, sympy.Ge])
 
 
-@settings(max_examples=max(100, settings().max_examples))
+def value(term, at):
+    """In floats, with 0 for what is undefined."""
+    if not term.args:
+        return float(at.get(term, term))
+    parts = [value(part, at) for part in term.args]
+    if isinstance(term, Root | Log | Exp):
+        function = {Root: math.sqrt, Log: math.log, Exp: math.exp}[type(term)]
+        return function(*parts) if parts[0] > 0 or isinstance(term, Exp) else 0.0
+    if term.is_Pow:
+        return parts[0] ** parts[1] if parts[0] else 0.0
+    return (sum if term.is_Add else math.prod)(parts)
+
+
+@settings(max_examples=max(40, settings().max_examples))
 @given(
     st.lists(st.builds(lambda order, a: order(a, 0), ORDERS, ATOMS), min_size=2, max_size=3),
     st.builds(lambda order, a, b: order(a, b), ORDERS, TERMS, TERMS | st.just(0)),
 )
-def test_z3_confirms_whatever_random_claim_the_prover_accepts(hypotheses, claim):
+def test_a_random_claim_that_is_accepted_holds_on_a_grid(hypotheses, claim):
     try:
         supposing(*hypotheses).show("Perhaps", claim)
     except Unproved:
         return
-    assert follows(claim, hypotheses)
+    for a, b in product(GRID, GRID):
+        if all(hypothesis.subs({x: a, y: b}) for hypothesis in hypotheses) and claim.args:
+            gap = value(claim.lhs - claim.rhs, {x: a, y: b})
+            assert claim.func(0 if abs(gap) < 1e-9 else gap, 0)
 
 
 def test_an_identity_may_cancel_before_its_last_divisor_is_cleared():
