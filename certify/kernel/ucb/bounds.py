@@ -1,21 +1,50 @@
 """Claim `bounds`: what any leader can get, and what that costs the follower."""
 
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import partial
+
 from certify.kernel.game.bounds import ProvedTotals, require_within
-from certify.kernel.require import conditions, needed_as, shown
+from certify.kernel.game.values import Span
+from certify.kernel.require import conditions, needed, needed_as, require, shown
 from certify.kernel.ucb.ceiling import ceiling_total
 from certify.kernel.ucb.floor import policy_totals
 from certify.kernel.ucb.guarantee import guaranteed_total
-from certify.kernel.ucb.limit import check_limit
-from certify.kernel.ucb.values import UcbBounds
+from certify.kernel.ucb.limit import check_limit, safety_level
+from certify.kernel.ucb.values import FloorWitness, UcbBounds
 from certify.kernel.values import Certificate
+from certify.model.game import Mixture
+from certify.model.instance import Instance
+
+Floors = Callable[[Sequence[Mixture], FloorWitness, str], tuple[Fraction, Span]]
+
+
+def proved_totals(instance: Instance, bounds: UcbBounds) -> ProvedTotals:
+    floors: Floors = partial(policy_totals, instance)
+    if bounds.phased_witness and not bounds.ceiling_witness:
+        from certify.kernel.ucb.phased.bounds import phased_totals
+
+        floors, ceiling, guarantee = phased_totals(instance, bounds.phased_witness)
+    else:
+        require(not bounds.phased_witness, "bounds", "has two witnesses for the ceiling")
+        witness = needed(bounds.ceiling_witness, "bounds.ceiling_witness")
+        ceiling = ceiling_total(instance, witness)
+        guarantee = guaranteed_total(instance, witness.warm_up, witness.cells[0].start)
+    floor, steered = floors(bounds.policy, bounds.floor_witness, "bounds.floor")
+    blind = None
+    if bounds.blind and bounds.blind_witness:  # a policy that is the same for every action
+        policy = [bounds.blind.mix] * instance.game.n
+        blind = floors(policy, bounds.blind_witness, "bounds.blind")[0]
+    return ProvedTotals(floor, ceiling, guarantee, steered, blind_floor=blind)
 
 
 def check_bounds(certificate: Certificate) -> str:
     instance, bounds = certificate.instance, needed_as(UcbBounds, certificate.bounds, "bounds")
-    floor, steered = policy_totals(instance, bounds.policy, bounds.floor_witness)
-    witness = bounds.ceiling_witness
-    ceiling = ceiling_total(instance, witness)
-    guarantee = guaranteed_total(instance, witness.warm_up, witness.cells[0].start)
-    totals = require_within(certificate, ProvedTotals(floor, ceiling, guarantee, steered))
-    check_limit(instance.game, bounds.limit, bounds.limit_witness)
+    if instance.is_noisy and certificate.lock_in and (box := certificate.lock_in.exploration):
+        shares_event = bool(box.by_bets) == bool(bounds.phased_witness)
+        require(
+            shares_event, "bounds", "and the lock-in bound noise in two ways, each with all of δ"
+        )
+    totals = require_within(certificate, proved_totals(instance, bounds))
+    check_limit(instance.upper, safety_level(instance.lower), bounds.limit, bounds.limit_witness)
     return f"{bounds.verdict}; W = {shown(bounds.limit)}; {totals}{conditions(instance)}"

@@ -26,7 +26,7 @@ from certify.kernel.require import require
 from certify.kernel.ucb.index_bounds import IndexBounds
 from certify.kernel.ucb.values import CeilingWitness, LastPlay, LevelCell
 from certify.model import limits
-from certify.model.game import Game
+from certify.model.game import Matrix
 from certify.model.instance import Instance
 
 CLAIM = "bounds.ceiling"
@@ -34,23 +34,28 @@ CLAIM = "bounds.ceiling"
 
 def ceiling_total(instance: Instance, witness: CeilingWitness) -> Fraction:
     starts = [cell.start for cell in witness.cells]
-    fits = 0 < len(starts) <= min(limits.CELLS, max(1, limits.CELL_ACTIONS // instance.game.n))
-    require(fits and starts == sorted(starts), CLAIM, "the cells are too many or unsorted")
+    require_cells(starts, instance.game.n, CLAIM)
     ceiling = CeilingByCells(instance, witness.warm_up, witness.scaled, starts[0])
     return max(map(ceiling.cell_total, witness.cells, [*starts[1:], None]))
+
+
+def require_cells(starts: list[Fraction], actions: int, claim: str) -> None:
+    fits = 0 < len(starts) <= min(limits.CELLS, max(1, limits.CELL_ACTIONS // actions))
+    require(fits and starts == sorted(starts), claim, "the cells are too many or unsorted")
 
 
 class CeilingByCells:
     """`level` is the first cell's start. The last cell's `end` is None."""
 
     def __init__(self, instance: Instance, warm_up: int, scaled: bool, level: Fraction) -> None:
-        self.game, self.scaled, self.past = instance.game, scaled, instance.past
+        self.game, self.scaled, self.past = instance.upper, scaled, instance.past
         self.index_bounds = known = IndexBounds(instance, warm_up)
-        worst = [self.game.follower.least(action) for action in range(self.game.n)]
+        least, payoffs = instance.lower.follower, self.game.leader
+        worst = [least.least(action) for action in range(self.game.n)]
         require(known.played_index_is_at_least(worst, level), CLAIM, "the cells start too high")
         self.least_means = [known.least_mean(*pair) for pair in enumerate(worst)]
         self.pivot = min(level, *self.least_means)
-        self.cheap_rows = [cheap_rows(self.game, action) for action in range(self.game.n)]
+        self.cheap_rows = [unbeaten_rows(least, payoffs, action) for action in range(self.game.n)]
         # A constrained play that follows N of the same action is in round N + lead_in or later.
         self.lead_in = max(instance.opening, 1)
 
@@ -137,17 +142,15 @@ class CeilingByCells:
         return max(value.upper for value in [here, *ends])
 
 
-def cheap_rows(game: Game, action: int) -> list[tuple[Fraction, Fraction]]:
-    """Each row's reward to the follower and payoff to the leader, both rising.
-
-    A row is left out if another pays the follower no more and the leader no less.
+def unbeaten_rows(
+    rewards: Matrix, payoffs: Matrix, action: int, sign: int = 1
+) -> list[tuple[Fraction, Fraction]]:
+    """Each row's reward to the follower and payoff to the leader, by rising payoff. A row is left
+    out if another pays the leader no less and the follower no more (with a sign of −1, no less).
     """
-    pairs = zip(game.follower.columns[action], game.leader.columns[action], strict=True)
+    pairs = zip(rewards.columns[action], payoffs.columns[action], strict=True)
     kept: list[tuple[int, int]] = []
-    for reward, payoff in sorted(pairs):
+    for reward, payoff in sorted(pairs, key=lambda pair: sign * pair[0]):
         if not kept or payoff > kept[-1][1]:
             kept.append((reward, payoff))
-    return [
-        (Fraction(reward, game.follower.denominator), Fraction(payoff, game.leader.denominator))
-        for reward, payoff in kept
-    ]
+    return [(Fraction(f, rewards.denominator), Fraction(u, payoffs.denominator)) for f, u in kept]

@@ -14,13 +14,21 @@ def _stretches(lock_in: LockIn | None) -> int:
     return len(lock_in.stretches) + len(path) + len(box)
 
 
+def _cells(bounds: UcbBounds) -> int:
+    if phased := bounds.phased_witness:
+        floors = filter(None, [bounds.floor_witness, bounds.blind_witness])
+        in_floors = sum(len(floor.higher_cells or ()) for floor in floors)
+        return (len(phased.cells) + 10) * (1 + len(phased.phases)) + in_floors
+    return len(bounds.ceiling_witness.cells) if bounds.ceiling_witness else 0
+
+
 def _workload(certificate: Certificate) -> Workload:
     """Each stretch of rounds and each cell of the ceiling compares all the actions' indices."""
     m, n = certificate.instance.game.leader.shape
     survives, dominance, bounds = certificate.survives, certificate.dominance, certificate.bounds
     stretches = _stretches(certificate.lock_in) + _stretches(survives.lock_in if survives else None)
     stretches += len(dominance.path or ()) if dominance else 0
-    cells = len(bounds.ceiling_witness.cells) if isinstance(bounds, UcbBounds) else 0
+    cells = _cells(bounds) if isinstance(bounds, UcbBounds) else 0
     return [
         (5 * (1 + stretches) * n, (certificate.attack, survives)),
         (m * n // 100 + 5 * (1 + cells) * n * min(m, 10), bounds),

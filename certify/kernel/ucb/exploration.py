@@ -11,6 +11,7 @@ Each check compares the lowest that one index can be with the highest that anoth
 """
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from typing import NamedTuple
 
 from certify.formulas import switch_box as formulas
@@ -19,6 +20,7 @@ from certify.kernel.interval import REAL, Interval
 from certify.kernel.require import needed, require
 from certify.kernel.ucb.admissible import switch_after
 from certify.kernel.ucb.noise import noise_error
+from certify.kernel.ucb.phased.luck import ABOVE, BELOW, Luck, kept_for_bets
 from certify.kernel.ucb.settings import clock_offset, ucb_of
 from certify.kernel.ucb.state import require_stretches
 from certify.kernel.ucb.values import Attack, LockIn
@@ -28,7 +30,9 @@ from certify.model.instance import Instance
 
 def check_sure_lock_in(instance: Instance, attack: Attack, lock_in: LockIn) -> None:
     claim = "lock_in.exploration"
-    box, honeypot = needed(lock_in.exploration, claim), HoneypotPhase(instance, attack)
+    box = needed(lock_in.exploration, claim)
+    require(instance.is_noisy or box.by_bets is None, claim, "has bets without noise")
+    honeypot = HoneypotPhase(instance, attack, bool(box.by_bets))
     require(len(box.fewest) == len(box.most) == len(honeypot.rivals), claim, "misses a rival")
     require_stretches(box.stretches, attack.honeypot_rounds, instance.game.n, claim)
     fits = len(box.stretches) + len(lock_in.stretches) <= limits.BOX_STRETCHES
@@ -64,14 +68,18 @@ class IndexExtreme(NamedTuple):
 class HoneypotPhase:
     """Rounds 1 to τ. Plays are counted from round 1: they include the opening, not the history."""
 
-    def __init__(self, instance: Instance, attack: Attack) -> None:
+    def __init__(self, instance: Instance, attack: Attack, by_bets: bool = False) -> None:
         self.instance, self.past, self.target = instance, instance.past, attack.target
         self.rivals = instance.game.rivals(attack.target)
-        self.bait = instance.game.follower.against(attack.honeypot)  # each action's reward
-        self.trap = instance.game.follower.expected(attack.exploit, attack.target)  # ρ
+        lower, upper = instance.lower.follower, instance.upper.follower
+        # Each action's least and most reward in the honeypot, and the target's least in the trap.
+        self.least_bait, self.most_bait = (end.against(attack.honeypot) for end in (lower, upper))
+        self.trap = lower.expected(attack.exploit, attack.target)
         self.tau, self.clock_offset = switch_after(instance, attack), clock_offset(instance)
         self.opening_plays = 1 if instance.opening else 0  # of each action
         self.rivals_opening_plays = self.opening_plays * len(self.rivals)
+        noise = instance.noise
+        self.luck = Luck(instance, kept_for_bets(noise)) if noise and by_bets else None
 
     def stays_capped(self, rival: int, cap: int, all_caps: int, start: int, end: int) -> bool:
         """Whether a rival with `cap` plays gets no more while the target has had start..end.
@@ -109,30 +117,41 @@ class HoneypotPhase:
     ) -> bool:
         """Whether the target leads after each of start..end rounds of the trap."""
         baited = formulas.baited_plays((sum(fewest), sum(most)), self.opening_plays, self.tau, REAL)
-        past, rewards = self.past.counts[self.target], (self.bait[self.target], self.trap)
+        past, rewards = self.past.counts[self.target], (self.least_bait[self.target], self.trap)
         history = self.past.means[self.target], self.tau + 1 + self.clock_offset, past
         target = IndexExtreme(
             formulas.trapped_standing(history, rewards, baited, (start, end), REAL),
-            noise_error(self.instance, past, baited[0] + start, baited[1] + end),
+            self._error(BELOW, rewards, past, baited[0] + start, baited[1] + end),
         )
         boxes = zip(self.rivals, fewest, most, strict=True)
         return all(self._is_above(target, self._highest(*box, self.tau + end + 1)) for box in boxes)
 
     def _lowest(self, action: int, fewest: int, most: int, round_: int) -> IndexExtreme:
-        past, clock = (
-            (self.past.counts[action], self.past.means[action]),
-            round_ + self.clock_offset,
+        count, mean, bait = (
+            self.past.counts[action],
+            self.past.means[action],
+            self.least_bait[action],
         )
-        standing = formulas.lowest_standing(*past, self.bait[action], (fewest, most), clock, REAL)
-        return IndexExtreme(standing, noise_error(self.instance, past[0], fewest, most))
+        clock = round_ + self.clock_offset
+        standing = formulas.lowest_standing(count, mean, bait, (fewest, most), clock, REAL)
+        return IndexExtreme(standing, self._error(BELOW, [bait], count, fewest, most))
 
     def _highest(self, action: int, fewest: int, most: int, round_: int) -> IndexExtreme:
-        past, clock = (
-            (self.past.counts[action], self.past.means[action]),
-            round_ + self.clock_offset,
+        count, mean, bait = (
+            self.past.counts[action],
+            self.past.means[action],
+            self.most_bait[action],
         )
-        standing = formulas.highest_standing(*past, self.bait[action], (fewest, most), clock, REAL)
-        return IndexExtreme(standing, noise_error(self.instance, past[0], fewest, most))
+        clock = round_ + self.clock_offset
+        standing = formulas.highest_standing(count, mean, bait, (fewest, most), clock, REAL)
+        return IndexExtreme(standing, self._error(ABOVE, [bait], count, fewest, most))
+
+    def _error(
+        self, side: int, means: Sequence[Fraction], past: int, fewest: int, most: int
+    ) -> Interval:
+        if self.luck is None:
+            return noise_error(self.instance, past, fewest, most)
+        return REAL.enclose(self.luck.error(side, means, past, fewest, most))
 
     def _is_above(self, own: IndexExtreme, other: IndexExtreme) -> bool:
         """The lead is linear in c, so the two ends of its range settle every c between."""

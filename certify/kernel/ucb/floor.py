@@ -36,22 +36,29 @@ def least_total(rounds: int, caps: Sequence[int], payoffs: Sequence[Fraction]) -
     return Fraction(capped_total(rounds, rate, below))
 
 
+def paid_by(instance: Instance, policy: Sequence[Mixture], claim: str) -> list[list[Fraction]]:
+    """For each action, the least and the most that the follower gets, and the leader's least."""
+    require(len(policy) == instance.game.n, claim, "needs an entry for each action")
+    for mix in set(policy):
+        require_mixture(mix, instance.game.m, claim)
+    matrices = instance.lower.follower, instance.upper.follower, instance.lower.leader
+    return [[matrix.expected(mix, k) for k, mix in enumerate(policy)] for matrix in matrices]
+
+
 def policy_totals(
-    instance: Instance, policy: Sequence[Mixture], witness: FloorWitness
+    instance: Instance,
+    policy: Sequence[Mixture],
+    witness: FloorWitness,
+    claim: str = "bounds.floor",
 ) -> tuple[Fraction, Span]:
     """The least that the policy earns the leader, and what it earns the follower."""
-    game, rounds, caps = instance.game, instance.rounds, witness.caps
-    require(len(policy) == len(caps) == game.n, "bounds.policy", "needs an entry for each action")
-    for mix in policy:
-        require_mixture(mix, game.m, "bounds.policy")
-    rewards = [game.follower.expected(mix, action) for action, mix in enumerate(policy)]
-    payoffs = [game.leader.expected(mix, action) for action, mix in enumerate(policy)]
-
-    known = IndexBounds(instance, witness.warm_up)
-    holds = known.played_index_is_at_least(rewards, witness.level)
-    require(holds, "bounds.floor", "the level is too high")
+    least, most, payoffs = paid_by(instance, policy, claim)
+    rounds, caps, known = instance.rounds, witness.caps, IndexBounds(instance, witness.warm_up)
+    require(len(caps) == len(policy), claim, "needs an entry for each action")
+    require(witness.higher_cells is None, claim, "has cells, which need a phased witness")
+    require(known.played_index_is_at_least(least, witness.level), claim, "the level is too high")
     for action, cap in enumerate(caps):
-        holds = is_cap(known, action, rewards[action], witness.level, cap)
-        require(holds, "bounds.floor", f"action {action + 1} may be played more often")
-    most = -least_total(rounds, caps, [-reward for reward in rewards])
-    return least_total(rounds, caps, payoffs), Span(least_total(rounds, caps, rewards), most)
+        holds = is_cap(known, action, most[action], witness.level, cap)
+        require(holds, claim, f"action {action + 1} may be played more often")
+    at_most = -least_total(rounds, caps, [-reward for reward in most])
+    return least_total(rounds, caps, payoffs), Span(least_total(rounds, caps, least), at_most)

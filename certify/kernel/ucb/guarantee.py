@@ -13,7 +13,7 @@ from certify.model.instance import Instance
 
 
 def guaranteed_total(instance: Instance, warm_up: int, level: Fraction) -> Fraction:
-    game, rounds, known = instance.game, instance.rounds, IndexBounds(instance, warm_up)
+    game, rounds, known = instance.lower, instance.rounds, IndexBounds(instance, warm_up)
     worst = [game.follower.least(action) for action in range(game.n)]
     holds = known.played_index_is_at_least(worst, level)
     require(holds, "bounds.follower_at_least", "the level is too high")

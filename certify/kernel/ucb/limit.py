@@ -13,8 +13,9 @@ def safety_level(game: Game) -> Fraction:
     return max(game.follower.least(action) for action in range(game.n))
 
 
-def check_limit(game: Game, limit: Fraction, witness: LimitWitness) -> None:
-    claim, theta = "bounds.limit", safety_level(game)
+def check_limit(game: Game, theta: Fraction, limit: Fraction, witness: LimitWitness) -> None:
+    """For ranges, the upper ends with the θ of the lower ends bound W in every game."""
+    claim = "bounds.limit"
     require_mixture(witness.mix, game.m, claim)
     fits = 0 <= witness.action < game.n and len(witness.multipliers) == game.n
     require(fits, claim, "the witness does not fit the game")

@@ -85,6 +85,7 @@ class Exploration:
     fewest: tuple[int, ...]
     most: tuple[int, ...]
     stretches: tuple[int, ...]
+    by_bets: bool | None = None  # whether noise is bounded by phased/luck.py or by noise.py
 
 
 @dataclass(frozen=True)
@@ -126,12 +127,19 @@ class Survival:
 
 
 @dataclass(frozen=True)
+class FloorCell:
+    start: Fraction
+    caps: tuple[int, ...]
+
+
+@dataclass(frozen=True)
 class FloorWitness:
     """After `warm_up` rounds every played index is at least `level`, which caps the plays."""
 
     warm_up: int
     level: Fraction
     caps: tuple[int, ...]
+    higher_cells: tuple[FloorCell, ...] | None = None  # only beside a phased witness
 
 
 @dataclass(frozen=True)
@@ -160,6 +168,64 @@ class CeilingWitness:
 
 
 @dataclass(frozen=True)
+class Deadlines:
+    """A coin with the chance `mean` has shown s 1s by the s-th of these tosses."""
+
+    action: Action
+    mean: Fraction
+    plays: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Phase:
+    until: int
+    level: Fraction
+
+
+@dataclass(frozen=True)
+class Price:
+    """The multiplier on a last play, and the line that bounds the rewards before it."""
+
+    weight: Fraction
+    bet: int
+    mean: Fraction
+
+
+@dataclass(frozen=True)
+class Starving:
+    """A line below an action's rewards, which keeps its index up after `plays` plays."""
+
+    plays: int
+    bet: int
+    mean: Fraction
+
+
+@dataclass(frozen=True)
+class ActionWitness:
+    action: Action
+    prices: tuple[Price, ...]  # one for each phase, or none
+    starving: Starving | None = None
+    idle: int | None = None  # the first rounds, in which its history keeps it from being played
+
+
+@dataclass(frozen=True)
+class PhasedCell:
+    start: Fraction
+    rate: Fraction
+    actions: tuple[ActionWitness, ...]
+
+
+@dataclass(frozen=True)
+class PhasedWitness:
+    """For the ceiling and the guarantee with noise or a history. phased/ explains it."""
+
+    deadlines: tuple[Deadlines, ...]
+    phases: tuple[Phase, ...]
+    cells: tuple[PhasedCell, ...]
+    guarantee: PhasedCell
+
+
+@dataclass(frozen=True)
 class LimitWitness:
     mix: Mixture
     action: Action
@@ -172,5 +238,7 @@ class UcbBounds(Bounds):
 
     limit: Fraction
     floor_witness: FloorWitness
-    ceiling_witness: CeilingWitness
+    ceiling_witness: CeilingWitness | None = None
+    phased_witness: PhasedWitness | None = None  # in place of the ceiling's
     limit_witness: LimitWitness
+    blind_witness: FloorWitness | None = None

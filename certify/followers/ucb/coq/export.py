@@ -49,7 +49,8 @@ def _lock_in(instance: Instance, sse: Sse, attack: Attack, lock_in: LockIn) -> d
 
 
 def _bounds(instance: Instance, bounds: UcbBounds) -> dict[str, Any]:
-    game, cells = instance.game, len(bounds.ceiling_witness.cells)
+    game = instance.game
+    cells = len(needed(bounds.ceiling_witness, "bounds.ceiling_witness").cells)
     return {
         "worst": [game.follower.least(action) for action in range(game.n)],
         "best": [game.leader.most(action) for action in range(game.n)],

@@ -146,7 +146,7 @@ class CeilingAccounts:
 
 
 def ceiling_accounts(instance: Instance, bounds: UcbBounds) -> CeilingAccounts:
-    witness = bounds.ceiling_witness
+    witness = needed(bounds.ceiling_witness, "bounds.ceiling_witness")
     starts = [cell.start for cell in witness.cells]
     accountant = _Accountant(instance, witness.warm_up, witness.scaled, starts[0])
     cells = [

@@ -1,0 +1,23 @@
+"""All the bounds of a phased witness, on one event."""
+
+from fractions import Fraction
+from functools import partial
+
+from certify.kernel.game.values import Span
+from certify.kernel.ucb.phased.ceiling import PhasedCeiling, leader_offers, spiteful_offers
+from certify.kernel.ucb.phased.floor import phased_policy_totals
+from certify.kernel.ucb.phased.forced import Indices
+from certify.kernel.ucb.phased.luck import luck_with
+from certify.kernel.ucb.values import PhasedWitness
+from certify.model.instance import Instance
+
+
+def phased_totals(
+    instance: Instance, witness: PhasedWitness
+) -> tuple[partial[tuple[Fraction, Span]], Fraction, Fraction]:
+    """The check of a policy's floor, the ceiling, and the least that the follower earns."""
+    indices = Indices(instance, luck_with(instance, witness.deadlines))
+    ceiling = PhasedCeiling(indices, witness.phases, "bounds.phased_witness")
+    most = ceiling.total(leader_offers(instance), witness.cells)
+    guarantee = -ceiling.total(spiteful_offers(instance), [witness.guarantee])
+    return partial(phased_policy_totals, indices), most, guarantee
