@@ -34,7 +34,7 @@ def stored(tmp_path):
         ("toy", 0, ["ACCEPTED", "10/11", "escape in round 196,238", "185215/11 ≈ 16,837.7"]),
         ("toy-table1", 1, ["REJECTED", "escape in round 4,528", "not make the follower safe"]),
         ("toy-short-lived", 0, ["ACCEPTED", "first 310 rounds", "Not shown to beat T·V"]),
-        ("toy-noisy", 0, ["at least 192,207", "in at least 95% of runs"]),
+        ("toy-noisy", 0, ["at least 192,234", "in at least 95% of runs"]),
         ("toy-range", 0, ["c from 0.12 to 0.14"]),
         ("toy-history", 0, ["after 220 earlier plays"]),
         ("toy-open", 1, ["OPEN", "certify simulate"]),

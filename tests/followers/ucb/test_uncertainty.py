@@ -17,6 +17,7 @@ from certify.jobs.check import check_instance
 from certify.jobs.instance.reader import read_instance
 from certify.kernel.ucb import noise
 from certify.kernel.ucb.index_bounds import IndexBounds
+from certify.kernel.ucb.phased import luck
 from certify.kernel.ucb.settings import clock_offset, ucb_of
 
 RUNS = 10_000
@@ -90,11 +91,39 @@ def test_claims_fail_no_more_often_than_delta(name):
     assert lock_in_failures(certificate) + bounds_failures(certificate) <= 0.05
 
 
-def test_the_same_test_catches_a_kernel_without_radii(monkeypatch):
-    monkeypatch.setattr(noise, "radius", lambda *_: noise.REAL.enclose(0))
-    certificate = certificate_of(noisy_toy("alone"))
-    assert lock_in_failures(certificate) > 0.05
-    assert bounds_failures(certificate_of(noisy_toy("exploring"))) > 0.05
+def coins(premium, rivals, c, horizon):
+    """The leader earns from the first action alone, and more if it pays the follower less."""
+    return instance_of(
+        leader_payoffs=[[own] + [0] * len(rivals) for own in (0, 1)],
+        follower_payoffs=[[paid, *rivals] for paid in (premium, 0)],
+        horizon=horizon,
+        ucb={"c": c},
+        noise="bernoulli",
+    )
+
+
+COINS = {
+    "small c": ("1", ["0.3"], "0.25", 1000),
+    "rare rewards": ("0.2", ["0.01"], "0.1", 1000),
+    "both explored": ("0.9", ["0.5"], "1", 500),
+}
+
+
+@pytest.mark.parametrize("name", COINS)
+def test_with_0_1_rewards_claims_fail_no_more_often_than_delta(name):
+    certificate = certificate_of(coins(*COINS[name]))
+    assert certificate.bounds.floor > 0
+    assert bounds_failures(certificate) <= 0.05
+
+
+@pytest.mark.parametrize("radii", [Fraction(1, 2), 0])
+def test_the_same_test_catches_a_kernel_with_smaller_radii(monkeypatch, radii):
+    """A radius grows as the root of the limit on a bet's wealth."""
+    limit = luck.wealth_limit
+    monkeypatch.setattr(luck, "wealth_limit", lambda *given: limit(*given) * radii**2)
+    failures = {name: bounds_failures(certificate_of(coins(*COINS[name]))) for name in COINS}
+    assert max(failures.values()) > 0.05
+    assert radii or lock_in_failures(certificate_of(noisy_toy("alone"))) > 0.05
 
 
 def test_bernoulli_rewards_give_a_useful_floor():

@@ -22,7 +22,7 @@ from by_hand import (
 )
 from reference import best_pure_leader
 
-from certify.kernel.ucb.ceiling import CeilingByCells, ceiling_total, cheap_rows
+from certify.kernel.ucb.ceiling import CeilingByCells, ceiling_total, unbeaten_rows
 from certify.kernel.ucb.index_bounds import IndexBounds
 from certify.kernel.ucb.values import CeilingWitness, LastPlay, LevelCell
 from certify.model import limits
@@ -30,7 +30,11 @@ from certify.model import limits
 
 def test_cheap_rows_drop_only_what_another_row_beats():
     game = game_of("1/3, 1/3, 0, 2, 5, 4", "0, 1, 2, 2.5, 3, 4")
-    assert cheap_rows(game, 0) == [numbers("0 1/3"), numbers("2.5 2"), numbers("3 5")]
+    assert unbeaten_rows(game.follower, game.leader, 0) == [
+        numbers("0 1/3"),
+        numbers("2.5 2"),
+        numbers("3 5"),
+    ]
 
 
 class Case:

@@ -6,7 +6,7 @@ import pytest
 from by_hand import HAIR, THREE, TOY, game_of, instance_with, numbers, refused, weighted
 
 from certify.kernel.game.values import Sse
-from certify.kernel.ucb.limit import check_limit
+from certify.kernel.ucb.limit import check_limit, safety_level
 from certify.kernel.ucb.programs import (
     check_exploit_lp,
     check_honeypot_lp,
@@ -113,6 +113,13 @@ SAFE = game_of("0 0, 1 0", "1 .5, 0 .5")
     ],
 )
 def test_the_limit(limit, mix, action, multipliers, cause):
-    check_limit(SAFE, Fraction(1, 2), LimitWitness(numbers(".5 .5"), 0, numbers("1 0")))
+    check_limit(
+        SAFE, safety_level(SAFE), Fraction(1, 2), LimitWitness(numbers(".5 .5"), 0, numbers("1 0"))
+    )
     with refused(cause):
-        check_limit(SAFE, Fraction(limit), LimitWitness(numbers(mix), action, numbers(multipliers)))
+        check_limit(
+            SAFE,
+            safety_level(SAFE),
+            Fraction(limit),
+            LimitWitness(numbers(mix), action, numbers(multipliers)),
+        )

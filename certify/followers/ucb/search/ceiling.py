@@ -1,7 +1,6 @@
 """Search the cells and multipliers of the ceiling: split the worst cell until that stops paying."""
 
 from dataclasses import dataclass
-from fractions import Fraction
 from heapq import heappop, heappush
 from math import inf, log
 
@@ -28,11 +27,12 @@ class _Cell:
 
 
 class CeilingSearch:
-    def __init__(self, floats: FloatInstance, hulls: Hulls, warm_up: int, scaled: bool) -> None:
+    def __init__(self, floats: FloatInstance, hulls: Hulls, cheap: Hulls, scaled: bool) -> None:
+        """`hulls` has the highest rewards of the rows, and `cheap` the lowest."""
         instance, unit = floats.instance, floats.follower
-        self.floats, self.hulls, self.warm_up, self.scaled = floats, hulls, warm_up, scaled
-        self.index_bounds = index_bounds = IndexBounds(instance, warm_up)
-        worst = [instance.game.follower.least(action) for action in range(instance.game.n)]
+        self.floats, self.hulls, self.cheap, self.scaled = floats, hulls, cheap, scaled
+        self.index_bounds = index_bounds = IndexBounds(instance, 0)
+        worst = [instance.lower.follower.least(action) for action in range(instance.game.n)]
         self.level = best_level(index_bounds, worst)
         self.least_means = unit.points(index_bounds.least_mean(*pair) for pair in enumerate(worst))
         self.pivot = min(unit.point(self.level), self.least_means.min())
@@ -88,7 +88,7 @@ class CeilingSearch:
             clock = min(
                 index_bounds.last_clock, max(clock, counts.sum() - index_bounds.samples_minus_clock)
             )
-        room = np.maximum(min(end, 1e30) - self.hulls.rewards, 0)
+        room = np.maximum(min(end, 1e30) - self.cheap.rewards, 0)
         deficit = np.clip(end - floats.past_means, 0, 1e30)
         to_lose = np.maximum(squared - floats.past_counts * deficit**2, 0)[:, None]
         return counts - floats.past_counts, to_lose / np.maximum(room, 1e-30) ** 2, room > 0
@@ -103,7 +103,7 @@ class CeilingSearch:
         def total(rate: float) -> float:
             best = hulls.best - rate
             costs = np.maximum(
-                (forced * (rate - hulls.payoffs) + barred).min(axis=1), -best * fewest
+                (forced * (rate - self.cheap.payoffs) + barred).min(axis=1), -best * fewest
             )
             gains = best > 0
             surplus = best[gains] + (earned[gains] - rate * counts[gains]).max(axis=1)
@@ -176,7 +176,7 @@ class CeilingSearch:
         return weights, fewest
 
     def witness(self) -> CeilingWitness:
-        floats, game = self.floats, self.floats.instance.game
+        floats = self.floats
         cells = sorted(self.cells, key=lambda cell: cell.start)
         starts, rates = np.array([(cell.start, cell.rate) for cell in cells]).T
         places, actions = np.nonzero(self.hulls.best > rates[:, None])
@@ -186,12 +186,11 @@ class CeilingSearch:
             exact = decimal_of(weight) * floats.leader.size / floats.follower.size
             multipliers[place].append(LastPlay(int(action), exact, int(plays)))
 
-        def exact_rate(rate: float) -> Fraction:
-            at_corner = [game.leader.most(int(j)) for j in np.flatnonzero(self.hulls.best == rate)]
-            return max(at_corner, default=floats.leader.exact(decimal_of(rate)))
-
         later = (max(self.level, floats.follower.exact(decimal_of(start))) for start in starts[1:])
         parts = zip(
-            [self.level, *later], map(exact_rate, rates), map(tuple, multipliers), strict=True
+            [self.level, *later],
+            map(self.hulls.exact_rate, rates),
+            map(tuple, multipliers),
+            strict=True,
         )
-        return CeilingWitness(self.warm_up, self.scaled, tuple(LevelCell(*part) for part in parts))
+        return CeilingWitness(0, self.scaled, tuple(LevelCell(*part) for part in parts))

@@ -5,7 +5,7 @@ from fractions import Fraction
 import numpy as np
 
 from certify.games.rounding import power_below
-from certify.games.scaled import Floats, Unit, unit_of
+from certify.games.scaled import Floats, Unit
 from certify.kernel.interval import REAL
 from certify.kernel.ucb.settings import clock_offset, ucb_of
 from certify.model.instance import Instance
@@ -20,11 +20,17 @@ class FloatInstance:
         ends = [REAL.sqrt(square).lower for square in ucb_of(instance).c_squared]
         sigma = instance.noise.sigma if instance.noise else Fraction(0)
         known = instance.history.means if instance.history else ()
-        self.leader = unit_of(game.leader)
+        lower, upper = instance.lower, instance.upper
+        self.leader = Unit.covering([lower.leader.least(), upper.leader.most()])
         self.follower = Unit.covering(
-            [game.follower.least(), game.follower.most(), *known],
+            [lower.follower.least(), upper.follower.most(), *known],
             at_least=power_below(max(ends[1], sigma)) / 10,
         )
+        # With 0/1 rewards a mean is also a chance, unless floats cannot hold c or the history then.
+        is_modest = all(abs(value) < 10**6 for value in (ends[1], *known))
+        self.has_chances = bool(instance.noise and instance.noise.bernoulli) and is_modest
+        if self.has_chances:
+            self.follower = Unit(Fraction(0), Fraction(1))
         self.least_c, self.most_c = map(self.follower.length, ends)
         self.sigma = self.follower.length(sigma)
         self.past_counts = np.array(past.counts, dtype=float)

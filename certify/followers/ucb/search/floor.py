@@ -1,51 +1,45 @@
-"""Search the steering policy with the highest floor.
+"""Search the steering policy with the highest floor, for exact rewards.
 
 At a level z, an action paid r is played about w²/(z − r)² times. With a price ν on each round,
 every action picks its own best r. One action then takes the rounds that are left.
 """
 
-from fractions import Fraction
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from certify.followers.ucb.search.float_instance import FloatInstance
-from certify.followers.ucb.search.level import Hulls, best_level, pigeonhole_offset, samples_per_log
-from certify.games.hull import between, dense
+from certify.followers.ucb.search.level import (
+    PolicyHulls,
+    best_level,
+    pigeonhole_offset,
+    samples_per_log,
+)
 from certify.games.rounding import first_true
 from certify.games.scaled import Floats
-from certify.kernel.ucb.floor import is_cap
+from certify.kernel.ucb.floor import is_cap, paid_by
 from certify.kernel.ucb.index_bounds import IndexBounds
 from certify.kernel.ucb.values import FloorWitness
 from certify.model.game import Mixture
 
 
 class FloorSearch:
-    def __init__(self, floats: FloatInstance, hulls: Hulls, warm_up: int) -> None:
-        self.floats, self.hulls, self.warm_up = floats, hulls, warm_up
-        self.index_bounds = index_bounds = IndexBounds(floats.instance, warm_up)
+    def __init__(self, floats: FloatInstance, hulls: PolicyHulls) -> None:
+        self.floats, self.hulls = floats, hulls
+        self.index_bounds = index_bounds = IndexBounds(replace(floats.instance, noise=None), 0)
         self.rounds, unit = float(index_bounds.rounds), floats.follower
         self.c = float(index_bounds.c_squared / unit.size**2) ** 0.5
         self.root = np.sqrt(np.log(float(index_bounds.last_clock)))
-        actions = range(floats.instance.game.n)
-        self.shortfalls = np.array(
-            [unit.length(index_bounds.shortfall(action)) for action in actions]
-        )
 
     def _caps(self, level: Floats, rewards: Floats, trailing: int = 0) -> Floats:
-        floats, width = self.floats, self.floats.most_c * self.root
-        plays = floats.plays_to_reach(level, rewards, width, trailing)
-        for _ in range(2 if floats.sigma else 0):
-            plays = floats.plays_to_reach(level, rewards, width + floats.radius(plays), trailing)
-        return np.maximum(plays, self.index_bounds.free_plays)
+        return self.floats.plays_to_reach(level, rewards, self.floats.most_c * self.root, trailing)
 
-    def _totals(self, rewards: Floats) -> Floats:
-        """The floor of each policy, as the kernel will find it."""
-        floats, index_bounds = self.floats, self.index_bounds
+    def totals(self, paid: list[Floats]) -> Floats:
+        """The floor of each policy, as the kernel will find it. See `PolicyHulls.paid`."""
+        floats, index_bounds, (rewards, highest, payoffs) = self.floats, self.index_bounds, paid
         counts = floats.past_counts + np.array([floats.first, self.rounds])[:, None, None]
-        means = (
-            rewards + floats.past_counts * (floats.past_means - rewards) / counts - self.shortfalls
-        )
+        means = rewards + floats.past_counts * (floats.past_means - rewards) / counts
         indices = means + self.c * np.sqrt(np.log(float(index_bounds.first_clock)) / counts)
         level, least = indices.min(axis=0).max(axis=1), means.min(axis=0)
         if self.c > 1e-30:
@@ -54,7 +48,7 @@ class FloorSearch:
                 (top[:, None] - least) / self.c, samples_per_log(index_bounds)
             )
             level = np.maximum(level, top + self.c * offset)
-        caps, payoffs = np.ceil(self._caps(level[:, None], rewards)), self.hulls.payoff_at(rewards)
+        caps = np.ceil(self._caps(level[:, None], highest))
         order = payoffs.argsort(axis=1)
         filled = np.minimum(np.take_along_axis(caps, order, 1).cumsum(axis=1), self.rounds)
         filled[:, -1] = self.rounds
@@ -73,7 +67,8 @@ class FloorSearch:
         rewards = np.concatenate([np.broadcast_to(hulls.rewards, shape), inside], axis=2)
         heights = height + hulls.slopes * (inside - start)
         payoffs = np.concatenate([np.broadcast_to(hulls.payoffs, shape), heights], axis=2)
-        plays = self._caps(level, rewards, trailing=1)
+        highest = hulls.highest_at(rewards.swapaxes(1, 2)).swapaxes(1, 2)
+        plays = self._caps(level, highest, trailing=1)
         best = (plays * (payoffs - rate) - 1e-12 * rewards).argmax(axis=2)[..., None]
         return np.take_along_axis(rewards, best, 2)[..., 0], np.take_along_axis(plays, best, 2)[
             ..., 0
@@ -83,7 +78,7 @@ class FloorSearch:
         """What each action must be paid to hold the level for so many plays, and what it earns."""
         floats, hulls = self.floats, self.hulls
         counts = floats.past_counts + plays
-        needed = (levels[:, None] + self.shortfalls) * counts - self.c * self.root * np.sqrt(counts)
+        needed = levels[:, None] * counts - self.c * self.root * np.sqrt(counts)
         needed = (needed - floats.past_counts * floats.past_means) / plays
         rewards = np.clip(needed, hulls.peak_rewards, hulls.rewards[:, -1])
         return rewards, hulls.payoff_at(rewards) - 1e3 * np.maximum(needed - rewards, 0)
@@ -109,17 +104,17 @@ class FloorSearch:
         shared = self._policy(levels, high, None)
         alone = self._main_rewards(levels, self.rounds)[1]
         favoured = self._policy(levels, alone.max(axis=1), alone.argmax(axis=1))
-        totals = self._totals(shared), self._totals(favoured)
-        return np.maximum(*totals), np.where((totals[0] > totals[1])[:, None], shared, favoured)
+        totals = [self.totals(self.hulls.paid(rewards)) for rewards in (shared, favoured)]
+        return np.max(totals, axis=0), np.where((totals[0] > totals[1])[:, None], shared, favoured)
 
     def best_rewards(self) -> tuple[float, Floats]:
         hulls, slack = self.hulls, self.c * self.root / np.sqrt(self.rounds)
-        lowest = min(hulls.rewards[:, 0].max(), *self.floats.past_means) - self.shortfalls.max()
+        lowest = min(hulls.rewards[:, 0].max(), *self.floats.past_means)
         highest = hulls.rewards.max() + slack * np.sqrt(len(hulls.rows))
         corners = hulls.rewards[np.argsort(-hulls.best, kind="stable")[:4]].ravel() + slack
         levels = np.unique(np.append(np.linspace(lowest, highest, 48), corners))
         # Paying every action its peak needs no level at all.
-        total, rewards = self._totals(hulls.peak_rewards[None])[0], hulls.peak_rewards
+        total, rewards = self.totals(hulls.paid(hulls.peak_rewards[None]))[0], hulls.peak_rewards
         for _ in range(3 + len(str(self.index_bounds.rounds)) // 3):
             totals, policies = self._best_at(levels)
             top = int(totals.argmax())
@@ -129,29 +124,13 @@ class FloorSearch:
             levels = np.linspace(*around, 17)
         return float(total), rewards
 
-    def _mixture(self, action: int, reward: float) -> Mixture:
-        rows, corners = self.hulls.rows[action], self.hulls.rewards[action]
-        place = float(np.interp(reward, corners[: len(rows)], np.arange(len(rows))))
-        left = min(int(place), len(rows) - 1)
-        parts = 10 ** (len(str(self.index_bounds.rounds)) // 2 + 3)
-        low, high = ({rows[min(at, len(rows) - 1)]: Fraction(1)} for at in (left, left + 1))
-        mix = between(low, high, Fraction(round((place - left) * parts), parts))
-        return dense(mix, self.floats.instance.game.m)
-
-    def witness(self, rewards: Floats) -> tuple[tuple[Mixture, ...], FloorWitness]:
-        index_bounds, unit, game = (
-            self.index_bounds,
-            self.floats.follower,
-            self.floats.instance.game,
-        )
-        policy = tuple(self._mixture(*pair) for pair in enumerate(rewards))
-        paid = [game.follower.expected(mix, action) for action, mix in enumerate(policy)]
-        level = best_level(index_bounds, paid)
-        guesses = self._caps(unit.points([level]), unit.points(paid))
+    def witness(self, policy: tuple[Mixture, ...]) -> FloorWitness:
+        known, unit = self.index_bounds, self.floats.follower
+        least, most, _ = paid_by(known.instance, policy, "bounds.policy")
+        level = best_level(known, least)
+        guesses = self._caps(unit.points([level]), unit.points(most))
         caps = tuple(
-            first_true(
-                partial(is_cap, index_bounds, k, paid[k], level), int(guess), 0, index_bounds.rounds
-            )
+            first_true(partial(is_cap, known, k, most[k], level), int(guess), 0, known.rounds)
             for k, guess in enumerate(guesses)
         )
-        return policy, FloorWitness(self.warm_up, level, caps)
+        return FloorWitness(0, level, caps)

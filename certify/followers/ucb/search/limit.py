@@ -4,13 +4,12 @@ from fractions import Fraction
 
 from certify.games.hull import best_under, dense
 from certify.kernel.game.duality import excess
-from certify.kernel.ucb.limit import safety_level
 from certify.kernel.ucb.values import LimitWitness
 from certify.model.game import Game
 
 
-def find_limit(game: Game) -> tuple[Fraction, LimitWitness]:
-    leader, follower, theta = game.leader, game.follower, safety_level(game)
+def find_limit(game: Game, theta: Fraction) -> tuple[Fraction, LimitWitness]:
+    leader, follower = game.leader, game.follower
     least = min(map(min, leader.columns)) - 1
     slacks = (excess(column, follower.denominator, theta) for column in follower.columns)
     choices = [best_under(s.rows, u, least) for s, u in zip(slacks, leader.columns, strict=True)]

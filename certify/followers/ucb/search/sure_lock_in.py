@@ -48,7 +48,7 @@ def _caps(honeypot: HoneypotPhase, stretches: tuple[int, ...]) -> list[int] | No
 
 
 def find_sure_lock_in(instance: Instance, attack: Attack) -> LockIn:
-    honeypot, rounds = HoneypotPhase(instance, attack), attack.honeypot_rounds
+    honeypot, rounds = HoneypotPhase(instance, attack, instance.is_noisy), attack.honeypot_rounds
     stretches = _honeypot_stretches(instance, rounds)
     rivals, first = honeypot.rivals, honeypot.opening_plays
     most = _caps(honeypot, stretches) or [honeypot.tau] * len(rivals)
@@ -66,9 +66,8 @@ def find_sure_lock_in(instance: Instance, attack: Attack) -> LockIn:
         locked.append(end - start + 1)
         if locked[-1] * 10**6 < start:  # more stretches would add next to nothing
             break
-    return LockIn(
-        sum(locked), tuple(locked), exploration=Exploration(tuple(fewest), tuple(most), stretches)
-    )
+    box = Exploration(tuple(fewest), tuple(most), stretches, instance.is_noisy or None)
+    return LockIn(sum(locked), tuple(locked), exploration=box)
 
 
 def find_survival(
