@@ -136,7 +136,7 @@ def _in_every_game(certificate: Certificate, solver: Solver, progress: Progress)
 def test_attack(
     certificate: Certificate, sse: Sse | None, solver: Solver, progress: Progress
 ) -> tuple[Certificate, list[str]]:
-    if sse is None or certificate.instance.box:
+    if sse is None:
         return replace(certificate, verdict="undecided"), []
     if certificate.instance.box:
         try:

@@ -16,7 +16,6 @@ from certify.kernel.game.values import Bounds, Sse
 from certify.kernel.ucb.settings import ucb_of
 from certify.kernel.ucb.values import UcbBounds
 from certify.kernel.values import Certificate
-from certify.model.errors import Undecided
 from certify.model.instance import Instance
 from certify.model.numbers import root_text, short_root
 from certify.model.progress import Progress
@@ -43,8 +42,6 @@ class UcbCertifier(Certifier):
     )
 
     def find_bounds(self, instance: Instance, sse: Sse, progress: Progress) -> Bounds:
-        if instance.box:
-            raise Undecided("they do not cover payoff ranges")
         return find_bounds(FloatInstance(instance), sse, progress)
 
     def rule(self, instance: Instance) -> str:

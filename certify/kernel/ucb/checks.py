@@ -57,9 +57,11 @@ CHECKS = FollowerChecks(
     StoredUcb,
     box_sections={
         "attack": "admissible:check_attack",
+        "lock_in": "lock_in:check_lock_in",
         "margin": "in_box:check_margin",
         "whole_horizon": "verdict:check_whole_horizon",
         "scope": "verdict:check_scope",
         "verdict": "in_box:check_verdict",
+        "bounds": "bounds:check_bounds",
     },
 )
