@@ -1,97 +1,108 @@
-"""The ceiling's cells, and how their accounts add up: kernel/ceiling.py."""
+"""The ceiling's cells, and how their accounts add up: kernel/ucb/ceiling.py."""
 
-from certify.formulas.bounds import forced_plays, scaled_level
-from certify.symbolic import REAL, Proof, equal, ln, sqrt, statement
+from sympy import ceiling
+
+from certify.formulas.bounds import (
+    earliest_clock,
+    forced_plays,
+    plain_surplus,
+    scaled_level,
+    squared_width,
+    total_of_surpluses,
+)
+from certify.formulas.ucb import bonus
+from certify.symbolic import REAL, Claim, Proof, equal, every, implies, ln, sqrt, statement, total
 
 from .._index import KERNEL, root_rises, scaled
-from .bounds_outlook import samples_forced
+from .bounds_indices import samples_forced
 
 
-@statement(
-    "bounds-scaling",
-    "Indices scaled about a pivot to the last clock",
-    source=KERNEL,
-    hypotheses="An index I at the clock t is scaled to π + (I − π)·√(ln t₂/ln t), where t₂ is the "
-    "last clock. The pivot π is at most the level and every action's least mean m.",
-    conclusion="Scaling lowers no played index. A scaled index is z exactly if I is the scaled "
-    "level. If it is at most z, then m + e·√(ln t₂/N) ≤ z, as if the round were the last.",
-)
-def scaling(p: Proof) -> None:
-    pivot, level, clock, last = p.numbers("π z t t₂")
-    p.given("The clocks", clock >= 2, clock <= last)
-    p.show("Their logarithms", ln(clock) > 0, ln(clock) <= ln(last))
-    p.use(root_rises, ln(clock), ln(last))
-    needed = scaled_level(level, pivot, clock, last, REAL)
-    stretch = sqrt(ln(last) / ln(clock))
-    p.show("The scaled level scales back to z", equal(pivot + (needed - pivot) * stretch, level))
-    p.show("The factor is at least 1", stretch >= 1)
-
-    with p.part("So the first cell may start at the level"):
-        p.given("The level is above the pivot", level >= pivot)
-        p.use(scaled, level - pivot, 1, stretch)
-        p.show("Scaling raises it", pivot + (level - pivot) * stretch >= level)
-
-    with p.part("An index at or below the scaled level"):
-        mean, c, count = p.numbers("m e N")
-        p.given("Its mean is above the pivot", mean >= pivot, c >= 0, count >= 1)
-        least = mean + c * sqrt(ln(clock) / count)
-        p.given("By `bounds-index-range`", least <= needed)
-        shrink, at_last = sqrt(ln(clock) / ln(last)), mean + c * sqrt(ln(last) / count)
-        p.show("The inverse factor", shrink > 0, shrink <= 1)
+@statement("bounds-scaling", "Indices stretched about a pivot to the last clock", source=KERNEL)
+def scaling(p: Proof) -> Claim:
+    pivot, level, early, clock, last, mean, e, count = p.numbers("π z u t t₂ m e N")
+    p.given("Three clocks", early >= 2, early <= clock, clock <= last)
+    p.given(
+        "The pivot is below the level and an action's least mean", pivot <= level, pivot <= mean
+    )
+    p.given("That action's bonus is at least e·√(ln t/N)", e >= 0, count >= 1)
+    needed, shrink = scaled_level(level, pivot, clock, last, REAL), sqrt(ln(clock) / ln(last))
+    p.use(root_rises, ln(clock) / ln(last), 1)
+    p.use(scaled, level - pivot, shrink, 1)
+    p.use(scaled, (level - pivot) / sqrt(ln(last)), sqrt(ln(early)), sqrt(ln(clock)))
+    now, at_last = (mean + e * sqrt(ln(t) / count) for t in (clock, last))
+    with p.part("An index that stretches to at most z is so with the last round's bonus"):
+        p.given("It does", now <= needed)
         p.use(scaled, mean - pivot, shrink, 1)
-        p.show("It takes the last bonus to this one", shrink * (at_last - mean) <= least - mean)
-        shrunk = p.show("Shrink both sides", shrink * (level - at_last) >= 0)
-        p.show("So", at_last <= level, using=[shrunk, shrink > 0])
+        p.use(scaled, 1 / shrink, shrink * at_last, shrink * level)
+    return [
+        equal(pivot + (needed - pivot) * sqrt(ln(last) / ln(clock)), level),
+        needed <= level,
+        scaled_level(level, pivot, early, last, REAL) <= needed,
+        implies(now <= needed, at_last <= level),
+    ]
+
+
+@statement("bounds-forced", "The samples that a low index forces, and their round", source=KERNEL)
+def forced(p: Proof) -> Claim:
+    e2, known, clock, last, end, mean, samples, ahead = p.numbers("e² u t t₂ b m S d")
+    (count,) = p.integers("N")
+    p.given(
+        "The clock is known to be at least u", e2 >= 0, known >= 2, known <= clock, clock <= last
+    )
+    p.given(
+        "An action's index is at most b", count >= 1, mean + bonus(e2, clock, count, REAL) <= end
+    )
+    p.given("Its mean is below b", mean < end)
+    p.given("The round holds t + d samples, and at least S", samples <= clock + ahead)
+    squared = squared_width(e2, known, REAL)
+    p.use(scaled, sqrt(e2 / count), sqrt(ln(known)), sqrt(ln(clock)))
+    p.use(samples_forced, squared, end, mean, count)
+    later = earliest_clock(known, samples, ahead, last, REAL)
+    return [
+        count >= ceiling(forced_plays(squared, end, mean)),
+        equal(squared, bonus(e2, known, 1, REAL) ** 2),
+        known <= later,
+        later <= clock,
+        implies(equal(samples, clock + ahead), equal(later, clock)),
+    ]
+
+
+@statement("bounds-best-row", "The surplus of a range of plays, by the best row", source=KERNEL)
+def by_best_row(p: Proof) -> Claim:
+    best, fewest, plays, most = p.numbers("s a N b")
+    p.given("N plays each earn at most s over ν", fewest <= plays, plays <= most)
+    bound = plain_surplus(best, fewest, most, REAL)
+    is_reached = equal(bound, best * fewest) | equal(bound, best * most)
+    p.show("By the sign of s", best * plays <= bound, is_reached, cases=[best >= 0])
+    return [best * plays <= bound, is_reached]
 
 
 @statement(
     "bounds-ceiling",
     "No leader beats the largest total of a cell",
     source=KERNEL,
-    hypotheses="The least played index, after the opening and the warm-up, lies in a cell [a, b]. "
-    "An action's surplus is what the leader earns from it, less ν for each play. It is at most "
-    "S_k by its best row, by `bounds-exploring` or by `bounds-last-play`.",
-    conclusion="In the round of that index each action has at least w²/(b − m)² samples, and the "
-    "total is at most T·ν + Σ S_k.",
+    coq="no_leader_beats",
 )
-def ceiling(p: Proof) -> None:
+def cell_total(p: Proof) -> Claim:
+    (n,), (rate,), (plays, earned) = p.integers("n"), p.numbers("ν"), p.sequences("N earned")
+    bounds = p.sequences("S₁ S₂ S₃")
+    p.given("Each action has N plays, and the cell has the rate ν", n >= 1)
     p.argue(
-        "The warm-up ends before the horizon, so there is a least played index. It is at least the "
-        "first cell's start by `bounds-level`, and the last cell has no end. When it is played, no "
-        "index is above it."
+        "Some index is the least that is played in a constrained round. By `bounds-level` it lies "
+        "in a cell. In its round no index is above the cell's end, and no played index is ever "
+        "below the cell's start. So `bounds-forced` gives each action's fewest plays, and "
+        "`bounds-best-row`, `bounds-exploring` and `bounds-last-play` bound its surplus by S₁, S₂ "
+        "and S₃.",
+        every(1, n, lambda k: [earned(k) - rate * plays(k) <= bound(k) for bound in bounds]),
     )
-    with p.part("The samples that this round must have"):
-        c2, early, clock, end, mean, count = p.numbers("e² u t b m N")
-        p.given("u is known to be no later than its clock", c2 >= 0, early >= 2, early <= clock)
-        p.given("An action", count >= 1, end > mean)
-        p.given("Its index is at most b", mean + sqrt(c2 * ln(clock) / count) <= end)
-        p.use(scaled, c2 / count, ln(early), ln(clock))
-        p.use(root_rises, c2 * ln(early) / count, c2 * ln(clock) / count)
-        p.use(samples_forced, c2 * ln(early), end, mean, count)
-        p.show("So", count >= forced_plays(c2 * ln(early), end, mean))
-        p.argue(
-            "Counts are whole, so this rounds up. Their sum fixes the clock, so it gives a later "
-            "u, and the step may be repeated. With `bounds-scaling`, u is the last clock at once."
-        )
 
-    with p.part("The surplus by the best row"):
-        best, fewest, plays, most = p.numbers("s a N b")
-        p.given("N plays each earn at most s over ν", fewest <= plays, plays <= most)
-        with p.part("A gain is largest with the most plays"):
-            p.given("The sign", best >= 0)
-            p.use(scaled, best, plays, most)
-        with p.part("A loss is least with the fewest"):
-            p.given("The sign", best <= 0)
-            p.use(scaled, -best, fewest, plays)
-        p.argue("An action with no play after the warm-up has at most its free plays as b.")
+    def surplus(k: int) -> Claim:
+        return total_of_surpluses(0, rate, [[bound(k) for bound in bounds]], REAL)
 
-    (rate,) = p.numbers("ν")
-    with p.induction(
-        "Action by action, the total stays below T·ν + Σ S_k",
-        {"T": 0, "total": 0, "ΣS": 0},
-        lambda rounds, total, surpluses: [total <= rounds * rate + surpluses],
-    ) as actions:
-        rounds, total, surpluses = actions.state
-        plays, earned, surplus = p.numbers("N earned S")
-        p.given("The next action", earned - plays * rate <= surplus)
-        actions.to(rounds + plays, total + earned, surpluses + surplus)
+    shares = every(1, n, lambda k: earned(k) <= rate * plays(k) + surplus(k))
+    p.summed("Add the actions", shares)
+    base = total_of_surpluses(total(1, n, lambda k: plays(k)), rate, [], REAL)
+    return [
+        total(1, n, lambda k: earned(k)) <= base + total(1, n, surplus),
+        equal(surplus(1), REAL.min(*(bound(1) for bound in bounds))),
+    ]

@@ -1,69 +1,64 @@
-"""What the steering policy earns: kernel/floor.py."""
+"""What the steering policy earns: kernel/ucb/floor.py."""
 
 from certify.formulas.bounds import capped_total
-from certify.formulas.noise import mean_error
-from certify.formulas.ucb import index, mean_after
-from certify.symbolic import REAL, Proof, equal, statement
+from certify.formulas.ucb import index, index_excess, mean_after
+from certify.symbolic import REAL, Claim, Proof, Term, equal, every, implies, statement, total, when
 
-from .._index import KERNEL, bonus_rises, root_rises, scaled
+from .._index import KERNEL, scaled
+from .bounds_indices import width_rises
+
+
+@statement("bounds-caps", "An action whose index cannot reach the level stops", source=KERNEL)
+def caps_hold(p: Proof) -> Claim:
+    (free, rounds, cap), (plays,) = p.integers("t₀ T K"), p.sequences("N", whole=True)
+    past, before, reward, level, noise, error, c2, high, offset = p.numbers("P μ₀ r z ε E c² c₂² o")
+    p.given("Rounds after t₀ are constrained", free <= rounds, free + offset >= 1)
+    p.given("The cap covers the plays until then", plays(free) <= cap, past + cap >= 1)
+    p.given(
+        "The range of c, and the noise in the mean of K plays", c2 > 0, c2 <= high, noise <= error
+    )
+    mean = mean_after(past, before, cap, reward)
+
+    def is_legal(t: Term) -> Claim:
+        seen = index(mean + noise, c2, t + 1 + offset, past + cap, REAL)
+        passes_cap = [equal(plays(t), cap), plays(t + 1) > cap]
+        return [plays(t + 1) <= plays(t) + 1, implies(passes_cap, seen >= level)]
+
+    p.given("Play K + 1 needs an index of z", every(free, rounds - 1, is_legal))
+    excess = index_excess(mean, level, high, rounds + offset, past + cap, REAL)
+    p.given("The kernel's test", excess + error < 0)
+
+    capped = every(free, rounds, lambda t: plays(t) <= cap)
+    with p.induct("Round by round", capped) as t:
+        wider = p.use(width_rises, c2, high, t + 1 + offset, rounds + offset)
+        p.use(scaled, 1 / REAL.sqrt(past + cap), wider.lhs, wider.rhs)
+    return capped
 
 
 @statement(
     "bounds-floor",
-    "The steering policy earns the floor",
+    "Plays that keep to their caps earn the floor",
     source=KERNEL,
-    hypotheses="The leader sees the coming action k, and pays it r_k and itself ℓ_k. Every played "
-    "index is at least z, by `bounds-level`. With K_k plays, at the last clock and the largest c, "
-    "k's index with its noise is below z; and K_k covers its plays in the opening and the warm-up.",
-    conclusion="Action k is played at most K_k times. For any rate ν the total is at least "
-    "T·ν − Σ K_k·(ν − ℓ_k), summed over the actions with ℓ_k < ν.",
+    coq="steered_at_least",
 )
-def floor(p: Proof) -> None:
-    with p.part("An action at its cap is not played"):
-        past, before, reward, cap, level, r, error = p.numbers("P μ₀ r K z R(K) ε")
-        c2, high, clock, last = p.numbers("c² c₂² t t₂")
-        p.given("It has K plays", past >= 0, cap >= 0, past + cap >= 1)
-        p.given("c and the clock", c2 > 0, c2 <= high, clock >= 2, clock <= last)
-        count, mean = past + cap, mean_after(past, before, cap, reward)
-        noise = mean_error(r, cap, count, REAL)
-        p.given("The noise event", error <= noise)
-        p.given("The kernel's check", index(mean - level, high, last, count, REAL) + noise < 0)
-        p.use(bonus_rises, c2, clock, last, count, count)
-        p.use(root_rises, c2, high)
-        p.use(scaled, REAL.sqrt(REAL.ln(last) / count), REAL.sqrt(c2), REAL.sqrt(high))
-        p.show("Its index is below z", index(mean + error, c2, clock, count, REAL) < level)
-        p.argue(
-            "Play K + 1 would come after the opening and the warm-up, where the played index is "
-            "at least z. So there is none."
-        )
+def floor(p: Proof) -> Claim:
+    (n,), (rate,), (plays, cap, payoff) = p.integers("n"), p.numbers("ν"), p.sequences("N K ℓ")
+    p.given("The plays of each action", every(1, n, lambda k: [plays(k) >= 0, plays(k) <= cap(k)]))
 
-    (rate,) = p.numbers("ν")
-    with p.part("One action"):
-        plays, cap, payoff = p.numbers("N K ℓ")
-        p.given("It keeps to its cap", plays >= 0, plays <= cap)
-        with p.part("It pays less than ν"):
-            p.given("So it is listed", payoff <= rate)
-            p.use(scaled, rate - payoff, plays, cap)
-            listed = capped_total(plays, rate, [(cap, payoff)])
-            p.show("It earns its share", plays * payoff >= listed)
-            p.show(
-                "At its cap, no more", equal(cap * payoff, capped_total(cap, rate, [(cap, payoff)]))
-            )
-        with p.part("It pays ν or more"):
-            p.given("So it is not listed", payoff >= rate)
-            p.use(scaled, plays, rate, payoff)
-            p.show("It earns its share", plays * payoff >= capped_total(plays, rate, []))
+    def listed(k: Term) -> Term:
+        """What the floor loses for an action, which is listed if it pays less than ν."""
+        return when(payoff(k) < rate, capped_total(0, rate, [(cap(k), payoff(k))]), 0)
 
-    with p.induction(
-        "Action by action, the shares add up. D is the sum that is subtracted",
-        {"T": 0, "total": 0, "D": 0},
-        lambda rounds, total, lost: [total >= capped_total(rounds, rate, [(lost, rate - 1)])],
-    ) as actions:
-        rounds, total, lost = actions.state
-        plays, earned, cap, payoff = p.numbers("N earned K ℓ")
-        p.given(
-            "The next action; K is 0 if it is not listed",
-            earned >= capped_total(plays, rate, [(cap, payoff)]),
-        )
-        actions.to(rounds + plays, total + earned, lost + cap * (rate - payoff))
-    p.argue("With r_k or −r_k for ℓ_k, the same sum bounds the follower's total on both sides.")
+    def share(k: Term) -> Term:
+        return capped_total(plays(k), rate, []) + listed(k)
+
+    shares = every(1, n, lambda k: plays(k) * payoff(k) >= share(k))
+    with p.each("Each action earns its share", shares) as k:
+        p.show("By the sign of ℓ − ν", shares.at(k), cases=[payoff(k) < rate])
+    p.summed("Add the shares", shares)
+    rounds, earned = total(1, n, lambda k: plays(k)), total(1, n, lambda k: plays(k) * payoff(k))
+    is_full = equal(plays(1), cap(1)) & (payoff(1) < rate)
+    return [
+        earned >= capped_total(rounds, rate, []) + total(1, n, listed),
+        implies(is_full, equal(plays(1) * payoff(1), share(1))),
+    ]

@@ -1,74 +1,84 @@
-"""What an action's last play demands of the plays before it: kernel/ceiling.py."""
+"""What an action's last play demands of the plays before it: kernel/ucb/ceiling.py."""
 
 from certify.formulas.attack import lagrangian
-from certify.formulas.bounds import rewards_needed, scaled_level
-from certify.symbolic import REAL, Claim, Proof, Term, equal, lemma, ln, sqrt, statement
+from certify.formulas.bounds import (
+    constrained_surplus,
+    plays_before_last,
+    rewards_needed,
+    scaled_level,
+    secant,
+)
+from certify.symbolic import (
+    REAL,
+    Claim,
+    Proof,
+    Term,
+    equal,
+    every,
+    implies,
+    larger,
+    lemma,
+    ln,
+    sqrt,
+    statement,
+    total,
+)
 
-from .._index import KERNEL, root_rises, scaled
+from .._index import KERNEL, scaled
 
 
-@lemma("An index that reaches z needs rewards", "z N M S w")
-def rewards_suffice(
-    p: Proof, level: Term, count: Term, past_total: Term, rewards: Term, width: Term
-) -> Claim:
+@lemma("An index reaches z exactly if it has the rewards needed", "z N M S w")
+def rewards_suffice(p: Proof, *symbols: Term) -> Claim:
     """M is the total of the past, and S that of the new rewards."""
+    level, count, past_total, rewards, width = symbols
     p.given("A played action", count >= 1)
     most = (past_total + rewards) / count + width / sqrt(count)
-    p.given("The most that its index can be", most >= level)
     needed = rewards_needed(level, count, past_total, width, REAL)
-    p.show("The formula solves for S", equal(rewards - needed, count * (most - level)))
-    p.use(scaled, count, level, most)
-    return p.show("So", rewards >= needed)
+    return [
+        equal(rewards - needed, count * (most - level)),
+        implies(most >= level, rewards >= needed),
+    ]
 
 
-@statement(
-    "bounds-last-play",
-    "The surplus of the plays before an action's last",
-    source=KERNEL,
-    hypotheses="An action's last play follows q others, and comes after the opening and the "
-    "warm-up. Its index is then at least the cell's start a, or the scaled level of a ≥ π. "
-    "λ ≥ 0, and U_L + λ·U_F − ν ≤ g on each of its rows.",
-    conclusion="Those q plays earn at most q·g − λ·(the rewards needed) over ν, where the level is "
-    "taken at the earliest clock that q plays allow.",
-)
-def last_play(p: Proof) -> None:
-    weight, rate, per_play = p.numbers("λ ν g")
-    p.given("The multiplier", weight >= 0)
-    with p.induction(
-        "Row by row with their weights, and play by play",
-        {"q": 0, "surplus": 0, "S": 0},
-        lambda plays, surplus, rewards: [lagrangian(surplus, weight, rewards) <= plays * per_play],
-    ) as rows:
-        plays, surplus, rewards = rows.state
-        share, leader, follower = p.numbers("x U_L U_F")
-        row = lagrangian(leader, weight, follower) - rate
-        p.given("The next row", share >= 0, row <= per_play)
-        p.use(scaled, share, row, per_play)
-        rows.to(plays + share, surplus + share * (leader - rate), rewards + share * follower)
-
-    with p.part("A later clock only raises the scaled level"):
-        start, pivot, early, clock, last = p.numbers("a π u t t₂")
-        p.given("The clocks", start >= pivot, early >= 2, early <= clock, clock <= last)
-        p.show("Their logarithms", ln(early) > 0, ln(clock) > 0, ln(last) > 0)
-        p.use(root_rises, ln(early), ln(clock))
-        p.use(scaled, (start - pivot) / sqrt(ln(last)), sqrt(ln(early)), sqrt(ln(clock)))
-        soonest, true = (scaled_level(start, pivot, t, last, REAL) for t in (early, clock))
-        p.show("So", soonest <= true)
-        p.argue(
-            "A fresh follower spends n − 1 rounds of its opening on other actions, so this play is "
-            "in round q + n or later. With a past it is in round q + 1 or later."
-        )
-
-    level, past, past_total, width = p.numbers("z P M w")
-    count = past + plays
-    p.given("The action has been played", count >= 1)
+@statement("bounds-last-play", "The surplus of the plays before an action's last", source=KERNEL)
+def last_play(p: Proof) -> Claim:
+    (plays,), (payoff, reward) = p.integers("q"), p.sequences("u r")
+    weight, rate, per_play, level, past, past_total, width = p.numbers("λ ν g z P M w")
+    each = every(1, plays, lambda j: lagrangian(payoff(j), weight, reward(j)) - rate <= per_play)
+    p.given("Play j pays the leader u and the follower r", plays >= 0, weight >= 0, each)
+    count, rewards = past + plays, total(1, plays, lambda j: reward(j))
+    p.given("The past has P samples that sum to M", count >= 1)
     p.given(
-        "By `bounds-index-range`", (past_total + rewards) / count + width / sqrt(count) >= level
+        "The next play has an index of at least z, so by `bounds-index-range`",
+        (past_total + rewards) / count + width / sqrt(count) >= level,
     )
+    p.instance(*map(equal, (plays, past, weight), (1, 0, 0)))
     needed = rewards_needed(level, count, past_total, width, REAL)
+    p.summed("Add the plays", each)
     p.use(rewards_suffice, level, count, past_total, rewards, width)
     p.use(scaled, weight, needed, rewards)
-    p.show("So", surplus <= lagrangian(plays * per_play, weight, -needed))
+    bound = constrained_surplus(plays, per_play, weight, needed)
+    bounded = total(1, plays, lambda j: payoff(j)) - plays * rate <= bound
+    p.show("So", bounded, cases=[plays >= 1])
+    return [bounded, equal(bound, plays * per_play - weight * needed)]
+
+
+@statement("bounds-earlier-plays", "How many plays come before an action's last", source=KERNEL)
+def earlier_plays(p: Proof) -> Claim:
+    plays, fewest, opening, rounds, lead_in = p.numbers("q a f T ℓ")
+    p.given(
+        "The action has at least a plays, and f in the opening",
+        plays + 1 >= fewest,
+        plays >= opening,
+    )
+    p.given("The last, after q others, is in round q + ℓ or later", plays + lead_in <= rounds)
+    least, most = plays_before_last(fewest, opening, rounds, lead_in, REAL)
+    return [
+        least <= plays,
+        plays <= most,
+        implies(equal(plays + 1, fewest) | equal(plays, opening), equal(least, plays)),
+        implies(equal(plays + lead_in, rounds), equal(most, plays)),
+    ]
 
 
 @lemma("N·√(ln t) is convex, where the clock t is d ≥ 0 ahead of N", "d x y z")
@@ -91,44 +101,40 @@ def root_is_concave(p: Proof, x: Term, y: Term, z: Term) -> Claim:
     return p.concave("Its second derivative", sqrt, x, y, z)
 
 
+@statement("bounds-concavity", "The bound on that surplus is concave in the plays", source=KERNEL)
+def concavity(p: Proof) -> Claim:
+    weight, per_play, start, pivot, last, width = p.numbers("λ g a π t₂ w")
+    past, past_total, ahead, x, y, z = p.numbers("P M d x y z")
+    p.given("Without scaling, π is a", weight >= 0, start >= pivot, width >= 0, last >= 2)
+    p.given("Three counts of samples", x >= 1, x <= y, y <= z)
+    p.given("The earliest clock is d ahead of the count", ahead >= 0, x + ahead >= 2)
+
+    def surplus(count: Term) -> Term:
+        level = scaled_level(start, pivot, count + ahead, last, REAL)
+        needed = rewards_needed(level, count, past_total, width, REAL)
+        return constrained_surplus(count - past, per_play, weight, needed)
+
+    bent = p.use(level_term_is_convex, ahead, x + ahead, y + ahead, z + ahead)
+    rooted = p.use(root_is_concave, x, y, z)
+    p.use(scaled, weight * (start - pivot) / sqrt(ln(last)), bent.lhs, bent.rhs)
+    p.use(scaled, weight * width, rooted.lhs, rooted.rhs)
+    return (z - y) * surplus(x) + (y - x) * surplus(z) <= (z - x) * surplus(y)
+
+
 @statement(
-    "bounds-concavity",
-    "Three counts bound the surplus at every count",
+    "bounds-secant",
+    "Two neighbours bound a concave sequence on their side",
     source=KERNEL,
-    hypotheses="F(q) is the bound of `bounds-last-play`. The earliest clock is at least 2, and no "
-    "less than the action's samples. K is a whole number of plays.",
-    conclusion="F is concave. Above K it lies under the line through F(K) and F(K + 1), below K "
-    "under that through F(K) and F(K − 1), and each line is highest at an end.",
+    coq="under_lines",
 )
-def concavity(p: Proof) -> None:
-    with p.part("F is concave. Count by the samples N; the earliest clock is N + d"):
-        weight, per_play, start, pivot, last, width = p.numbers("λ g a π t₂ w")
-        past, past_total, ahead = p.numbers("P M d")
-        x, y, z = p.numbers("x y z")
-        p.given("The signs", weight >= 0, start >= pivot, width >= 0, ahead >= 0, last >= 2)
-        p.given("Three counts", x >= 1, x + ahead >= 2, x <= y, y <= z)
-        p.show("The logarithms", *(ln(t) > 0 for t in (last, x + ahead, y + ahead, z + ahead)))
-
-        def surplus(count: Term) -> Term:
-            level = scaled_level(start, pivot, count + ahead, last, REAL)
-            needed = rewards_needed(level, count, past_total, width, REAL)
-            return lagrangian((count - past) * per_play, weight, -needed)
-
-        bent = p.use(level_term_is_convex, ahead, x + ahead, y + ahead, z + ahead)
-        rooted = p.use(root_is_concave, x, y, z)
-        p.use(scaled, weight * (start - pivot) / sqrt(ln(last)), bent.lhs, bent.rhs)
-        p.use(scaled, weight * width, rooted.lhs, rooted.rhs)
-        chord = (z - y) * surplus(x) + (y - x) * surplus(z)
-        p.show("The rest is linear", chord <= (z - x) * surplus(y))
-        p.argue("Without scaling the level is constant, which is the case π = a.")
-
-    with p.part("On either side of K: j steps away, out of at most J"):
-        here, next_to, far, steps, room, bound = p.numbers("F₀ F₁ F_j j J B")
-        slope = next_to - here
-        p.given("Counts are whole", steps >= 1, steps <= room)
-        p.given("Concavity at 0, 1 and j", (steps - 1) * here + far <= steps * next_to)
-        p.show("So it is under the line", far <= here + slope * steps)
-        ends = [here <= bound, here + slope * room <= bound]
-        p.given("B bounds both ends of the line", *ends)
-        p.show("So", here + slope * steps <= bound, using=ends, cases=[slope >= 0])
-        p.show("And", far <= bound)
+def under_secant(p: Proof) -> Claim:
+    here, neighbour, far, steps, room = p.numbers("F₀ F₁ F_j j J")
+    p.given("A count that is j steps away, out of at most J", steps >= 1, steps <= room)
+    p.given("`bounds-concavity` at 0, 1 and j steps", (steps - 1) * here + far <= steps * neighbour)
+    bounded = far <= larger(here, secant(here, neighbour, room))
+    p.show("The line is highest at an end", bounded, cases=[neighbour >= here])
+    return [
+        bounded,
+        equal(secant(here, neighbour, 0), here),
+        equal(secant(here, neighbour, 1), neighbour),
+    ]

@@ -1,168 +1,215 @@
 """The event on which every noisy claim rests, and how far it lets a mean move."""
 
-from certify.formulas.noise import effective_c, mean_error, radius
+from certify.formulas.noise import effective_c, mean_error, radius, radius_share
 from certify.formulas.ucb import bonus
-from certify.symbolic import REAL, Claim, Proof, Term, equal, lemma, ln, sqrt, statement
+from certify.symbolic import (
+    REAL,
+    Claim,
+    Proof,
+    Term,
+    equal,
+    every,
+    exp,
+    implies,
+    lemma,
+    ln,
+    smaller,
+    sqrt,
+    statement,
+    total,
+)
 
 from .._index import KERNEL, quotient_rises, root_rises, scaled
 
 
-def _noise(p: Proof) -> list[Term]:
-    sigma, n, delta = numbers = p.numbers("σ n δ")
-    p.given("There is noise", sigma > 0, n >= 1, delta > 0, delta < 1)
-    return numbers
+class NoiseRadius:
+    """Declares the noise of a proof, and gives the kernel's R(N) for it."""
+
+    def __init__(self, p: Proof, fewest_actions: int = 1) -> None:
+        self.sigma, self.n, self.delta = sigma, n, delta = p.numbers("σ n δ")
+        (self.rounds,) = p.integers("T")
+        p.given("The noise", sigma > 0, delta > 0, delta < 1)
+        p.given("The actions and the rounds", n >= fewest_actions, self.rounds >= 1)
+
+    def share(self, plays: Term) -> Term:
+        return radius_share(self.rounds, plays, REAL)
+
+    def odds(self, plays: Term) -> Term:
+        """What the radius takes the logarithm of."""
+        return 4 * self.n * self.share(plays) / self.delta
+
+    def __call__(self, plays: Term) -> Term:
+        return radius(self.sigma, self.n, self.delta, self.share(plays), REAL)
+
+    def tail(self, plays: Term) -> Term:
+        """Azuma and Hoeffding's bound on the chance that N noises sum to more than R(N)·√N."""
+        return exp(-(self(plays) ** 2) / (2 * self.sigma**2))
 
 
-@lemma("A chance whose logarithm is at most −ln x is at most 1/x", "P x")
-def below_reciprocal(p: Proof, chance: Term, x: Term) -> Claim:
-    p.given("The bound", chance > 0, x > 0, ln(chance) <= -ln(x))
-    p.ln_product(chance, x)
-    p.show("ln rises", chance * x <= 1, cases=[chance * x > 1])
-    return p.show("Divide", chance <= 1 / x, using=[chance * x <= 1])
+@lemma("The odds 4·n·h/δ are at least 4·n, and rise with h", "n δ h h′")
+def odds_rise(p: Proof, n: Term, delta: Term, share: Term, more: Term) -> Claim:
+    p.given("Two shares", n >= 1, delta > 0, delta < 1, share >= 1, share <= more)
+    return [4 * n * share / delta >= 4 * n, 4 * n * share / delta <= 4 * n * more / delta]
 
 
-@statement(
-    "noise-event",
-    "The noise event has a chance of at least 1 − δ",
-    source=KERNEL,
-    hypotheses="The noise is conditionally σ-sub-Gaussian. R(N) = σ·√(2·ln(4·n·h/δ)), where h is "
-    "the smaller of T and 2N².",
-    conclusion="With a chance of at least 1 − δ, for all n actions and all N ≤ T, the noise in the "
-    "action's first N rewards sums to at most R(N)·√N in size. This implies the paper's E_δ.",
-)
-def union_bound(p: Proof) -> None:
-    sigma, n, delta = _noise(p)
-    with p.part("One action, one N, and one side"):
-        plays, share, tail = p.numbers("N h P")
-        p.given("P is a positive bound on its chance of failure", plays >= 1, share >= 1, tail > 0)
-        odds = 4 * n * share / delta
-        p.show("The logarithm is positive", n * share >= 1, odds > 1)
-        edge = plays * mean_error(radius(sigma, n, delta, share, REAL), plays, plays, REAL)
-        exponent = edge * edge / (2 * plays * sigma * sigma)
-        p.assume(
-            "Azuma–Hoeffding inequality",
-            "N noises sum to more than a with a chance of at most exp(−a²/2Nσ²)",
-            ln(tail) <= -exponent,
-        )
-        p.show("At the edge R·√N", equal(exponent, ln(odds)))
-        p.use(below_reciprocal, tail, odds)
-        p.show(
-            "Both sides of all n actions",
-            2 * n * tail <= delta / (2 * share),
-            using=[tail <= 1 / odds],
-        )
-
-    p.argue("The chance that any count fails is at most the sum of these δ/2h.")
-    (horizon,) = p.numbers("T")
-    p.given("The horizon", horizon >= 1)
-    with p.induction(
-        "Count by count, the sum of the 1/h stays below N/T + N/(N + 1)",
-        {"N": 0, "S": 0},
-        lambda plays, total: [plays >= 0, total <= plays / horizon + plays / (plays + 1)],
-    ) as counts:
-        plays, total = counts.state
-        growing = 1 / (2 * (plays + 1) ** 2)
-        (term,) = p.numbers("1/h")
-        p.given("1/h is one of two positive terms", term <= 1 / horizon + growing)
-        p.show("The second telescopes", growing <= (plays + 1) / (plays + 2) - plays / (plays + 1))
-        counts.to(plays + 1, total + term)
-    p.given("No action has more than T plays", plays <= horizon)
-    p.show("The sum is below 2", plays / horizon <= 1, plays / (plays + 1) < 1, total < 2)
-    p.show("So the chances sum to less than δ", delta / 2 * total < delta)
+@lemma("The tail beyond σ·√(2·ln x) is 1/x", "σ x")
+def tail_is_reciprocal(p: Proof, sigma: Term, x: Term) -> Claim:
+    p.given("The odds", sigma > 0, x > 1)
+    tail = exp(-((sigma * sqrt(2 * ln(x))) ** 2) / (2 * sigma**2))
+    p.ln_product(tail, x)
+    p.show("The logarithms cancel", equal(ln(tail * x), ln(1)), equal(tail * x, 1))
+    return equal(tail, 1 / x)
 
 
-@lemma("R rises with h", "σ n δ h h′")
-def radius_rises(p: Proof, sigma: Term, n: Term, delta: Term, share: Term, more: Term) -> Claim:
-    p.given("Two shares", sigma > 0, n >= 1, delta > 0, delta < 1, share >= 1, share <= more)
-    low, high = (4 * n * h / delta for h in (share, more))
-    p.show("The odds rise", n * share >= 1, low > 1, low <= high)
-    p.use(root_rises, 2 * ln(low), 2 * ln(high))
-    p.use(scaled, sigma, sqrt(2 * ln(low)), sqrt(2 * ln(high)))
-    return p.show("So", radius(sigma, n, delta, share, REAL) <= radius(sigma, n, delta, more, REAL))
-
-
-@lemma("From 8 on, ln(x·k²) ≤ k·ln x", "x k")
-def slow_logarithm(p: Proof, x: Term, k: Term) -> Claim:
-    p.given("A factor k", x >= 8, k >= 1)
-    p.ln_product(x, k * k)
-    p.ln_product(k, k)
-    p.ln_tangent(1, k)
-    p.show("ln 8 is above 2", ln(x) >= ln(8), ln(x) >= 2)
-    p.use(scaled, k - 1, 2, ln(x))
-    return p.show("So", ln(x * k * k) <= k * ln(x))
-
-
-@lemma("R/√N falls, if h grows no faster than N²", "σ n δ h N k")
-def error_falls(
-    p: Proof, sigma: Term, n: Term, delta: Term, share: Term, plays: Term, k: Term
-) -> Claim:
-    p.given("k times the plays", sigma > 0, n >= 1, delta > 0, delta < 1, plays >= 1, k >= 1)
-    p.given("The share", share >= 1, n * share >= 2)
-    odds = 4 * n * share / delta
-    p.show("The odds", odds >= 8, odds * k * k >= odds, using=[k * k >= 1])
-    p.use(slow_logarithm, odds, k)
-    p.use(root_rises, 2 * ln(odds * k * k), 2 * k * ln(odds))
-    p.use(scaled, sigma / sqrt(k * plays), sqrt(2 * ln(odds * k * k)), sqrt(2 * k * ln(odds)))
-    later, now = radius(sigma, n, delta, share * k * k, REAL), radius(sigma, n, delta, share, REAL)
-    p.show("Cancel √k", equal(sigma * sqrt(2 * k * ln(odds)) / sqrt(k * plays), now / sqrt(plays)))
-    return p.show("So", later / sqrt(k * plays) <= now / sqrt(plays))
-
-
-@statement(
-    "noise-error",
-    "How far noise moves a mean, over a range of plays",
-    source=KERNEL,
-    hypotheses="The noise event holds. An action has P known samples and N noisy ones, with "
-    "a ≤ N ≤ b. There are at least two actions.",
-    conclusion="Noise moves its mean by at most R(b)·√b/(P + a), and for a ≥ 1 by at most R(a)/√a. "
-    "What it leaves of a bonus is that of a follower with a smaller c.",
-)
-def error_of_a_mean(p: Proof) -> None:
-    past, fewest, plays, most, r, last = p.numbers("P a N b R(N) R(b)")
-    p.given("A range of plays", past >= 0, fewest >= 0, past + fewest >= 1, fewest <= plays, r >= 0)
-    error = mean_error(r, plays, past + plays, REAL)
-    p.show(
-        "The sum of the noise is shared by all samples",
-        equal(error * (past + plays), r * sqrt(plays)),
+@lemma("The terms 1/min(T, 2N²) telescope", "T N h")
+def shares_telescope(p: Proof, rounds: Term, plays: Term, share: Term) -> Claim:
+    p.given(
+        "One term", rounds >= 1, plays >= 0, equal(share, smaller(rounds, 2 * (plays + 1) ** 2))
     )
+    step = (plays + 1) / (plays + 2) - plays / (plays + 1)
+    p.show("The growing one", 1 / (2 * (plays + 1) ** 2) <= step)
+    return 1 / share <= 1 / rounds + step
 
-    with p.part("R(N) rises with N, because h does"):
-        sigma, n, delta = _noise(p)
-        share, more = p.numbers("h h′")
-        p.given("Two shares", share >= 1, share <= more)
-        for h in (share, more):
-            p.show("The logarithm is positive", h >= 1, n * h >= 1, 4 * n * h / delta > 1)
-        p.use(radius_rises, sigma, n, delta, share, more)
-    with p.part("The first bound"):
-        p.given("The last count has the largest radius", plays <= most, r <= last)
-        p.use(root_rises, plays, most)
-        p.use(scaled, r, sqrt(plays), sqrt(most))
-        p.use(scaled, sqrt(most), r, last)
-        p.use(quotient_rises, r * sqrt(plays), last * sqrt(most), past + plays, past + fewest)
-        p.show("So", error <= mean_error(last, most, past + fewest, REAL))
 
-    with p.part("The second bound"):
-        p.given("There is a noisy sample", fewest >= 1)
-        p.use(root_rises, 1, plays)
-        p.use(quotient_rises, r * sqrt(plays), r * sqrt(plays), past + plays, plays)
-        p.show("Known samples only help", error <= mean_error(r, plays, plays, REAL))
-        p.show("That is R(N)/√N", equal(mean_error(r, plays, plays, REAL), r / sqrt(plays)))
-        sigma, n, delta = _noise(p)
-        share, k = p.numbers("h k")
-        p.given("N = k·a, and h is the share at a", k >= 1, share >= 1, n >= 2)
-        p.show("The odds", n * share >= 2, share * k * k >= share, using=[k * k >= 1])
-        p.show("They are above 1", 4 * n * share / delta > 1, 4 * n * share * k * k / delta > 1)
-        p.use(error_falls, sigma, n, delta, share, fewest, k)
-        p.argue("Neither T nor 2N² grows faster than N², so the share at N is at most h·k².")
+@statement("noise-tails", "The tail bounds of all actions and counts sum to below δ", source=KERNEL)
+def tails_sum(p: Proof) -> Claim:
+    r = NoiseRadius(p)
+    rounds, each = r.rounds, r.delta / (4 * r.n)
+    tails = every(1, rounds, lambda N: equal(r.tail(N), each / smaller(rounds, 2 * N * N)))
+    with p.each("Each tail", tails) as plays:
+        p.show("The share", plays * plays >= 1, r.share(plays) >= 1)
+        p.use(odds_rise, r.n, r.delta, r.share(plays), r.share(plays))
+        p.use(tail_is_reciprocal, r.sigma, r.odds(plays))
 
-    with p.part("What noise leaves of the bonus"):
-        c2, t = p.numbers("c² t")
-        p.given("A follower without a past", c2 > 0, t > 1, plays >= 1)
-        p.use(root_rises, 1, plays)
-        p.show(
-            "It is the bonus of a smaller c",
-            equal(
-                bonus(c2, t, plays, REAL) - mean_error(r, plays, plays, REAL),
-                effective_c(c2, r, t, REAL) * sqrt(ln(t) / plays),
-            ),
-        )
+    def shares(last: Term) -> Term:
+        return total(1, last, lambda N: 1 / smaller(rounds, 2 * N * N))
+
+    partial = every(0, rounds, lambda K: shares(K) <= K / rounds + K / (K + 1))
+    with p.induct("Count by count", partial) as plays:
+        p.use(shares_telescope, rounds, plays, smaller(rounds, 2 * (plays + 1) ** 2))
+    p.show("The sum is below 2", partial.at(rounds), rounds / (rounds + 1) < 1, shares(rounds) < 2)
+    summed = p.summed("Add the tails", tails)
+    return [tails, p.show("So", 2 * r.n * summed.lhs < r.delta, using=[summed, shares(rounds) < 2])]
+
+
+@statement("noise-event", "The noise event fails with a chance below δ", source=KERNEL)
+def event_is_likely(p: Proof) -> Claim:
+    r = NoiseRadius(p)
+    (failure,) = p.numbers("P(fails)")
+    p.given("The event is that no action's first N noises sum past ±R(N)·√N", failure >= 0)
+    p.assume(
+        "Azuma–Hoeffding inequality",
+        "σ-sub-Gaussian noises sum past R·√N on one side with a chance of at most exp(−R²/2σ²), "
+        "and these chances add up over the actions, the counts and the two sides",
+        failure <= 2 * r.n * total(1, r.rounds, lambda N: r.tail(N)),
+    )
+    p.use(tails_sum)
+    return failure < r.delta
+
+
+@lemma("A radius rises with its odds", "σ x y")
+def radius_rises(p: Proof, sigma: Term, x: Term, y: Term) -> Claim:
+    p.given("Two odds", sigma > 0, x >= 1, x <= y)
+    return sigma * sqrt(2 * ln(x)) <= sigma * sqrt(2 * ln(y))
+
+
+@lemma("R/√N falls, if odds of at least 8 grow no faster than N²", "σ x y a N")
+def error_falls(p: Proof, sigma: Term, x: Term, y: Term, fewest: Term, plays: Term) -> Claim:
+    p.given("The plays", sigma > 0, fewest >= 1, fewest <= plays)
+    p.given("Their odds", x >= 8, y >= 1, y * fewest**2 <= x * plays**2)
+    p.show("Take logarithms", ln(y * fewest**2) <= ln(x * plays**2), ln(x) >= ln(8), ln(x) >= 2)
+    tangent = p.ln_tangent(fewest, plays)
+    p.use(scaled, (plays - fewest) / fewest, 2, ln(x))
+    p.show("So", ln(y) / plays <= ln(x) / fewest, using=[tangent])
+    p.use(root_rises, 2 * ln(y) / plays, 2 * ln(x) / fewest)
+    p.use(scaled, sigma, sqrt(2 * ln(y) / plays), sqrt(2 * ln(x) / fewest))
+    return sigma * sqrt(2 * ln(y) / plays) <= sigma * sqrt(2 * ln(x) / fewest)
+
+
+@lemma("Neither T nor 2N² grows faster than N²", "T a N k")
+def shares_grow(p: Proof, rounds: Term, fewest: Term, plays: Term, k: Term) -> Claim:
+    p.given("Two counts", rounds >= 1, fewest >= 1, fewest <= plays, k > 0)
+    low, high = (radius_share(rounds, count, REAL) for count in (fewest, plays))
+    p.show("The squares", fewest**2 >= 1, fewest**2 <= plays**2)
+    return [low >= 1, low <= high, k * high * fewest**2 <= k * low * plays**2]
+
+
+@lemma("A bound R·√N/count rises with R and N, and falls with the count", "R R′ N N′ C C′")
+def error_rises(p: Proof, *symbols: Term) -> Claim:
+    r, larger_r, plays, more, count, fewer = symbols
+    p.given("The two", r >= 0, r <= larger_r, plays >= 0, plays <= more, fewer > 0, fewer <= count)
+    p.use(scaled, r, sqrt(plays), sqrt(more))
+    p.use(scaled, sqrt(more), r, larger_r)
+    p.use(quotient_rises, r * sqrt(plays), larger_r * sqrt(more), count, fewer)
+    return mean_error(r, plays, count, REAL) <= mean_error(larger_r, more, fewer, REAL)
+
+
+@statement("noise-error", "How far noise moves a mean, over a range of plays", source=KERNEL)
+def error_of_a_mean(p: Proof) -> Claim:
+    r = NoiseRadius(p, fewest_actions=2)
+    past, fewest, plays, most = p.numbers("P a N b")
+    p.given("P known samples and N noisy ones", past >= 0, plays >= 1, past + fewest >= 1)
+    p.given("N lies in a range", fewest >= 0, fewest <= plays, plays <= most)
+    error = mean_error(r(plays), plays, past + plays, REAL)
+
+    p.use(shares_grow, r.rounds, plays, most, 1)
+    p.use(odds_rise, r.n, r.delta, r.share(plays), r.share(most))
+    rises = p.use(radius_rises, r.sigma, r.odds(plays), r.odds(most))
+    by_most = p.use(error_rises, r(plays), r(most), plays, most, past + plays, past + fewest)
+    by_fewest = error <= mean_error(r(fewest), fewest, fewest, REAL)
+    with p.part("Known samples only help, and R(N)/√N falls"):
+        p.given("The range starts with a noisy sample", fewest >= 1)
+        p.use(error_rises, r(plays), r(plays), plays, plays, past + plays, plays)
+        p.use(shares_grow, r.rounds, fewest, plays, 4 * r.n / r.delta)
+        p.use(odds_rise, r.n, r.delta, r.share(fewest), r.share(plays))
+        p.use(error_falls, r.sigma, r.odds(fewest), r.odds(plays), fewest, plays)
+        p.show("So", by_fewest)
+    shared = equal(error, r(plays) * sqrt(plays) / (past + plays))
+    return [shared, rises, by_most, implies(fewest >= 1, by_fewest)]
+
+
+@lemma("ln(k·min(T, 2t²)) grows no faster than ln t", "k T t₁ t")
+def odds_grow_slowly(p: Proof, k: Term, rounds: Term, first: Term, clock: Term) -> Claim:
+    p.given("Two clocks", k > 1, rounds >= 1, first >= 2, first <= clock)
+    early, late = (radius_share(rounds, t, REAL) for t in (first, clock))
+    p.use(shares_grow, rounds, first, clock, 1)
+    ratio_falls = ln(k * late) * ln(first) <= ln(k * early) * ln(clock)
+    with p.part("If the first share is T, so is the second"):
+        p.given("It is", rounds <= 2 * first**2)
+        p.use(scaled, ln(first), ln(k * late), ln(k * early))
+        p.use(scaled, ln(k * early), ln(first), ln(clock))
+        p.show("So", ratio_falls)
+    with p.part("Otherwise the second is at most 2t²"):
+        p.given("It is 2t₁²", rounds > 2 * first**2)
+        p.show("Take logarithms", ln(late) <= ln(2 * clock**2), ln(early) >= ln(2 * first**2))
+        p.use(scaled, ln(first), ln(k * late), ln(2 * k) + 2 * ln(clock))
+        p.use(scaled, ln(2 * k), ln(first), ln(clock))
+        p.use(scaled, ln(clock), ln(2 * k) + 2 * ln(first), ln(k * early))
+        p.show("So", ratio_falls)
+    return ratio_falls
+
+
+@lemma("R/√L falls if R²/L does", "σ A A′ L L′")
+def radius_per_log_falls(p: Proof, *symbols: Term) -> Claim:
+    sigma, odds, later_odds, log, later = symbols
+    p.given("The logarithms", sigma > 0, log > 0, later > 0, odds > 0, later_odds > 0)
+    p.given("The ratio does not rise", later_odds * log <= odds * later)
+    p.use(root_rises, 2 * later_odds / later, 2 * odds / log)
+    p.use(scaled, sigma, sqrt(2 * later_odds / later), sqrt(2 * odds / log))
+    return sigma * sqrt(2 * later_odds) / sqrt(later) <= sigma * sqrt(2 * odds) / sqrt(log)
+
+
+@statement("bounds-warm-up", "Noise takes most of c in the first constrained round", source=KERNEL)
+def warm_up(p: Proof) -> Claim:
+    r = NoiseRadius(p)
+    c2, first, clock = p.numbers("c² t₁ t")
+    p.given(
+        "The first clock after the warm-up, and a later one", c2 > 0, first >= 2, first <= clock
+    )
+    p.use(shares_grow, r.rounds, first, clock, 1)
+    p.use(odds_rise, r.n, r.delta, r.share(first), r.share(clock))
+    p.use(odds_grow_slowly, 4 * r.n / r.delta, r.rounds, first, clock)
+    logs = ln(r.odds(first)), ln(r.odds(clock)), ln(first), ln(clock)
+    p.use(radius_per_log_falls, r.sigma, *logs)
+    early, late = (effective_c(c2, r(t), t, REAL) for t in (first, clock))
+    return [early <= late, equal(late * sqrt(ln(clock)), bonus(c2, clock, 1, REAL) - r(clock))]

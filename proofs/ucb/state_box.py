@@ -1,137 +1,177 @@
-"""With noise or a range of c, the state at the switch lies in a box: kernel/exploration.py.
+"""With noise or a range of c, the state at the switch lies in a box: kernel/ucb/exploration.py.
 
 Plays are counted from round 1. P is an action's count before it, and the clock is the round plus o.
+Each statement is about any one round. The kernel's docstrings say which round is meant.
 """
 
 from itertools import product
 
-from certify.formulas.ucb import bonus, index, mean_after
-from certify.symbolic import REAL, Claim, Proof, Term, equal, lemma, ln, sqrt, statement
-
-from .._index import KERNEL, bonus_falls, bonus_rises, linear_between, mean_between, root_rises
-
-EVENT = "The noise event holds, and `noise-error` bounds each mean's error."
-
-
-def _observed(p: Proof, name: str, side: int, past: Term, *plays: Term) -> tuple[Term, Term]:
-    """An action's observed mean at the middle count, and its bound from the counts at the ends.
-
-    `side` is 1 for a lower bound, and −1 for an upper one.
-    """
-    mean, reward, bound, error, seen = p.numbers(
-        " ".join(f"{symbol}{name}" for symbol in ("μ", "r", "m", "e", "μ̂"))
-    )
-    first, now, last = (mean_after(past, mean, count, reward) for count in plays)
-    p.given("m bounds the mean at both ends", *(side * (end - bound) >= 0 for end in (first, last)))
-    p.given("Noise moves it by at most e", side * (seen - now) >= -error)
-    p.use(mean_between, past, side * mean, side * reward, *plays, side * bound)
-    p.show("So the observed mean is bounded", side * (seen - bound) >= -error)
-    return seen, bound - side * error
-
-
-@statement(
-    "range-of-c",
-    "The ends of a range of c settle one comparison",
-    source=KERNEL,
-    hypotheses="For two fixed states, one index leads the other by more than an error e at both "
-    "ends of a range of c.",
-    conclusion="It does so at every c in the range. Δ itself is not monotone in c, so the box "
-    "must hold every state that the range can produce.",
+from certify.formulas.switch_box import (
+    baited_plays,
+    cap_test_rounds,
+    highest_standing,
+    last_sure_play,
+    lowest_standing,
+    sure_lead,
+    trapped_standing,
 )
-def range_of_c(p: Proof) -> None:
-    low, c2, high, ahead, error, t, count, other_t, other = p.numbers("c₀² c² c₁² d e t N t′ N′")
+from certify.formulas.ucb import Standing, bonus, index, mean_after
+from certify.symbolic import REAL, Claim, Proof, Term, equal, implies, lemma, ln, sqrt, statement
+
+from .._index import KERNEL, bonus_falls, bonus_rises, linear_between, mean_between, scaled
+
+
+class _Action:
+    """An action whose plays, at one reward each, lie in a range. Noise moves its mean by ε."""
+
+    def __init__(self, p: Proof, words: str, mark: str, pays: int) -> None:
+        names = " ".join(name + mark for name in ("P", "μ", "r", "a", "k", "b", "ε", "E"))
+        self.past, self.mean, self.reward, *plays, self.noise, self.error = p.numbers(names)
+        self.fewest, self.plays, self.most = fewest, now, most = plays
+        p.given(words, self.past >= 0, self.past + fewest >= 1, fewest <= now, now <= most)
+        p.given("Its noise", -self.error <= self.noise, self.noise <= self.error)
+        self.rewards = self.past, self.mean, self.reward
+        # Numbers that meet the hypotheses: one play without noise, and no past.
+        p.instance(
+            *map(equal, (self.past, fewest, most, self.error, self.reward), (0, 1, 1, 0, pays))
+        )
+
+    def mean_at(self, plays: Term) -> Term:
+        return mean_after(self.past, self.mean, plays, self.reward)
+
+    def index(self, c2: Term, clock: Term) -> Term:
+        return index(self.mean_at(self.plays) + self.noise, c2, clock, self.past + self.plays, REAL)
+
+    def lowest(self, p: Proof, most: Term, clock: Term) -> Standing:
+        """The kernel's lowest standing, with what is known of its mean."""
+        p.use(standings, *self.rewards, self.fewest, self.plays, most)
+        return lowest_standing(*self.rewards, (self.fewest, most), clock, REAL)
+
+    def highest(self, p: Proof, clock: Term) -> Standing:
+        p.use(standings, *self.rewards, self.fewest, self.plays, self.most)
+        return highest_standing(*self.rewards, (self.fewest, self.most), clock, REAL)
+
+
+@statement("box-standings", "The extremes of a mean and a count over a range", source=KERNEL)
+def standings(p: Proof) -> Claim:
+    past, mean, reward, fewest, plays, most = p.numbers("P μ r a k b")
+    p.given("An action has k plays", past >= 0, past + fewest >= 1, fewest <= plays, plays <= most)
+    (low, _, low_count), (high, _, high_count) = (
+        extreme(past, mean, reward, (fewest, most), 2, REAL)
+        for extreme in (lowest_standing, highest_standing)
+    )
+    first, now, last = (mean_after(past, mean, k, reward) for k in (fewest, plays, most))
+    p.use(mean_between, past, mean, reward, fewest, plays, most, low)
+    p.use(mean_between, past, -mean, -reward, fewest, plays, most, -high)
+    return [
+        low <= now,
+        now <= high,
+        equal(low + high, first + last),
+        equal(low_count, past + most),
+        equal(high_count, past + fewest),
+    ]
+
+
+@statement("range-of-c", "The ends of a range of c settle one comparison", source=KERNEL)
+def range_of_c(p: Proof) -> Claim:
+    low, c2, high, error, other_error = p.numbers("c₁² c² c₂² E E′")
+    mean, t, count, other_mean, other_t, other = p.numbers("μ t N μ′ t′ N′")
     p.given("A c in the range", low > 0, low <= c2, c2 <= high)
-    p.given("Two states", t >= 1, count >= 1, other_t >= 1, other >= 1)
+    p.given("Two standings", t >= 1, count >= 1, other_t >= 1, other >= 1)
 
     def lead(c2: Term) -> Term:
-        return index(ahead, c2, t, count, REAL) - bonus(c2, other_t, other, REAL) - error
+        errors = error, other_error
+        return sure_lead((mean, t, count), (other_mean, other_t, other), errors, c2, REAL)
 
     p.given("The kernel's test", lead(low) > 0, lead(high) > 0)
-    p.use(root_rises, low, c2)
-    p.use(root_rises, c2, high)
     slope = bonus(1, t, count, REAL) - bonus(1, other_t, other, REAL)
-    p.use(linear_between, ahead - error, slope, sqrt(low), sqrt(c2), sqrt(high))
-    p.show("The lead is linear in c", lead(c2) > 0)
+    p.use(
+        linear_between, mean - other_mean - error - other_error, slope, *map(sqrt, (low, c2, high))
+    )
+    lowest = index(mean - error, c2, t, count, REAL)
+    highest = index(other_mean + other_error, c2, other_t, other, REAL)
+    return [lead(c2) > 0, equal(lead(c2), lowest - highest)]
 
 
 @statement(
     "box-caps",
-    "No rival passes its cap in the honeypot",
+    "While all caps hold, the target leads a rival at its cap",
     source=KERNEL,
-    hypotheses=f"{EVENT} For each rival at its cap, and each stretch a..b of the target's plays, "
-    "the target's least index is above the rival's largest.",
-    conclusion="No rival is played more often than its cap in rounds 1..τ.",
+    coq="Explores_sound",
 )
-def caps_hold(p: Proof) -> None:
-    p.argue(
-        "Take the first round in which a rival at its cap is played. Until then the rivals' plays "
-        "S lie between S₀, that cap and the opening, and S₁, the sum of the caps."
+def caps_hold(p: Proof) -> Claim:
+    target, rival = (
+        _Action(p, "The target's plays", "", 0),
+        _Action(p, "The rival's plays", "′", -1),
     )
-    past, a, plays, b, low, others, high, offset = p.numbers("P a k b S₀ S S₁ o")
-    p.given("The target has k plays", past >= 0, past + a >= 1, a <= plays, plays <= b)
-    p.given("The clock is ahead of its count", low <= others, others <= high, low + offset >= past)
-    c2, tau, count, rival = p.numbers("c² τ N_j μ̂_j")
-    now = plays + others + 1
-    p.given("The round is in the honeypot", c2 > 0, now <= tau, count >= 1)
-    p.show("So no later stretch is needed", plays <= tau - 1 - low)
+    low, others, high, offset, c2, tau = p.numbers("S₀ S S₁ o c² τ")
+    p.given("The plays of all rivals", low <= others, others <= high, low + offset >= target.past)
+    now = target.plays + others + 1
+    p.given("The round is in the honeypot", c2 > 0, now <= tau)
+    end, earliest, latest = cap_test_rounds(target.most, (low, high), tau, REAL)
+    own, other = target.lowest(p, end, earliest + offset), rival.highest(p, latest + offset)
+    p.given("The kernel's test", sure_lead(own, other, (target.error, rival.error), c2, REAL) > 0)
+    p.instance(*map(equal, (low, high, offset, c2, tau), (1, 1, 0, 1, 3)))
 
-    seen, least = _observed(p, "*", 1, past, a, plays, b)
-    earliest = plays + low + 1 + offset
-    p.use(bonus_rises, c2, earliest, now + offset, past + plays, past + plays)
-    p.use(bonus_falls, c2, earliest, past + plays, b - plays)
-    for latest in (tau, b + high + 1):
-        with p.part("The rival's clock is capped by either of two rounds"):
-            p.given(
-                "The kernel's test, with the rival's observed mean at its largest",
-                index(least, c2, b + low + 1 + offset, past + b, REAL)
-                > index(rival, c2, latest + offset, count, REAL),
-            )
-            p.use(bonus_rises, c2, now + offset, latest + offset, count, count)
-            p.show(
-                "The target leads, so that rival is not played",
-                index(seen, c2, now + offset, past + plays, REAL)
-                > index(rival, c2, now + offset, count, REAL),
-            )
+    soonest, count = target.plays + low + 1 + offset, target.past + target.plays
+    p.use(bonus_rises, c2, soonest, now + offset, count, count)
+    p.use(bonus_falls, c2, soonest, count, end - target.plays)
+    p.use(bonus_rises, c2, now + offset, latest + offset, rival.past + rival.plays, other[2])
+    is_last = equal(target.plays, target.most) | equal(now, tau)
+    return [
+        target.index(c2, now + offset) > rival.index(c2, now + offset),
+        implies([is_last, equal(others, low)], [equal(end, target.plays), equal(earliest, now)]),
+        implies([is_last, equal(others, high)], equal(latest, now)),
+    ]
 
 
 @statement(
     "box-forced",
-    "Each rival has its fewest plays by the switch",
+    "A rival with too few plays leads in a sure round",
     source=KERNEL,
-    hypotheses=f"{EVENT} The caps hold, so the target has some number of sure plays. A rival with "
-    "fewer than its fewest plays leads the target before the last of them, at the earliest clock "
-    "t₀ and at the latest, t₁.",
-    conclusion="The rival has at least its fewest plays in rounds 1..τ.",
+    coq="Explores_sound",
 )
-def plays_are_forced(p: Proof) -> None:
-    p.argue(
-        "Take the round of the target's last sure play, and suppose that the rival had too few."
-    )
-    past, first, plays, most, c2, count, target = p.numbers("P a k b c² N* μ̂*")
-    p.given("The rival has k plays", past >= 0, past + first >= 1, first <= plays, plays <= most)
-    early, t, late = p.numbers("t₀ t t₁")
-    p.given("The clock of that round", c2 > 0, count >= 1, early >= 1, early <= t, t <= late)
-    seen, least = _observed(p, "_j", 1, past, first, plays, most)
-
-    def lead(clock: Term) -> Term:
-        return index(least, c2, clock, past + most, REAL) - index(target, c2, clock, count, REAL)
-
+def plays_are_forced(p: Proof) -> Claim:
+    target, rival = _Action(p, "The target's plays", "", 0), _Action(p, "The rival's plays", "′", 1)
+    low, others, high, offset, c2, tau = p.numbers("S₀ S S₁ o c² τ")
+    before, earliest = last_sure_play((low, high), tau)
+    now = target.plays + others + 1
     p.given(
-        "The kernel's test, with the target's mean at its largest", lead(early) > 0, lead(late) > 0
+        "The plays of all rivals", low <= others, others <= high, c2 > 0, earliest + offset >= 1
     )
-    p.use(root_rises, ln(early), ln(t))
-    p.use(root_rises, ln(t), ln(late))
-    slope = sqrt(c2 / (past + most)) - sqrt(c2 / count)
-    p.use(linear_between, least - target, slope, *(sqrt(ln(clock)) for clock in (early, t, late)))
-    p.use(bonus_rises, c2, t, t, past + most, past + plays)
-    p.show(
-        "The rival leads, so the target is not played after all",
-        index(seen, c2, t, past + plays, REAL) > index(target, c2, t, count, REAL),
+    p.given(
+        "The target is one short of the plays that the caps leave it",
+        equal(now - others, tau - high),
     )
+
+    def lead(round_: Term) -> Term:
+        own, other = (
+            rival.lowest(p, rival.most, round_ + offset),
+            target.highest(p, round_ + offset),
+        )
+        return sure_lead(own, other, (rival.error, target.error), c2, REAL)
+
+    p.given("The kernel's test", lead(earliest) > 0, lead(tau) > 0)
+    p.instance(*map(equal, (low, high, offset, c2, tau), (1, 1, 0, 1, 3)))
+    (least, _, most_count), (most, _, least_count) = (
+        rival.lowest(p, rival.most, 2),
+        target.highest(p, 2),
+    )
+    slope = sqrt(c2 / most_count) - sqrt(c2 / least_count)
+    roots = (sqrt(ln(round_ + offset)) for round_ in (earliest, now, tau))
+    p.use(linear_between, least - most - rival.error - target.error, slope, *roots)
+    clock = now + offset
+    p.use(bonus_rises, c2, clock, clock, most_count, rival.past + rival.plays)
+    p.use(bonus_rises, c2, clock, clock, target.past + target.plays, least_count)
+    return [
+        rival.index(c2, clock) > target.index(c2, clock),
+        equal(before, target.plays),
+        implies(equal(others, low), equal(earliest, now)),
+    ]
 
 
 def _trapped_mean(past: Term, mean: Term, alpha: Term, rho: Term, baited: Term, q: Term) -> Term:
-    return mean_after(past + baited, mean_after(past, mean, baited, alpha), q, rho)
+    return (past * mean + baited * alpha + q * rho) / (past + baited + q)
 
 
 @lemma("The target's mean is least at a corner of the box", "P μ α ρ m k₀ k k₁ a q b")
@@ -143,57 +183,45 @@ def least_at_a_corner(p: Proof, *symbols: Term) -> Claim:
     def reaches(baited: Term, q: Term) -> Claim:
         return _trapped_mean(past, mean, alpha, rho, baited, q) >= least
 
-    def surplus(baited: Term, q: Term) -> Claim:
-        return past * (mean - least) + baited * (alpha - least) + q * (rho - least) >= 0
-
     p.given("m bounds the corners", *(reaches(*at) for at in product((low, high), (a, b))))
-    for at in product((low, high), (a, b)):
-        p.show("The surplus over m at a corner", surplus(*at), using=[reaches(*at)])
-    for end in (a, b):
-        ends = [surplus(low, end), surplus(high, end)]
-        p.show("It is linear in k", surplus(baited, end), using=ends, cases=[alpha >= least])
-    ends = [surplus(baited, a), surplus(baited, b)]
-    p.show("And in q", surplus(baited, q), using=ends, cases=[rho >= least])
-    return p.show("Divide by the count", reaches(baited, q), using=[surplus(baited, q)])
+    for slope, (first, now, last) in (alpha - least, (low, baited, high)), (rho - least, (a, q, b)):
+        with p.part("The surplus over m rises along one side"):
+            p.given("Its slope", slope >= 0)
+            p.use(scaled, slope, first, now)
+        with p.part("Or it falls"):
+            p.given("Its slope", slope < 0)
+            p.use(scaled, -slope, now, last)
+    return reaches(baited, q)
 
 
 @statement(
-    "box-locked",
-    "The lock-in holds from every state in the box",
-    source=KERNEL,
-    hypotheses=f"{EVENT} At the switch the target has k₀..k₁ plays, and a rival n₀..n₁. For a "
-    "stretch a..b of the trap, the target's least index is above the rival's largest.",
-    conclusion="The target leads that rival after each of a..b locked rounds, from any such state.",
+    "box-locked", "The lock-in holds from every state in the box", source=KERNEL, coq="locked_leads"
 )
-def box_stays_locked(p: Proof) -> None:
-    box = p.numbers("P μ α ρ m k₀ k k₁ a q b")
-    past, mean, alpha, rho, least, low, baited, high, a, q, b = box
-    p.given("The target's plays", past >= 0, past + low >= 1, low <= baited, baited <= high)
-    p.given("The stretch", a >= 0, a <= q, q <= b)
-    corners = (_trapped_mean(past, mean, alpha, rho, *at) for at in product((low, high), (a, b)))
-    p.given("m is the least mean at a corner", *(corner >= least for corner in corners))
-    now = p.use(least_at_a_corner, *box).lhs
-    p.show(
-        "That mean is the average of all its rewards",
-        equal(now * (past + baited + q), past * mean + baited * alpha + q * rho),
-    )
-    seen, error, c2, t = p.numbers("μ̂* e* c² t")
-    p.given("Its error, and the clock after the switch", seen >= now - error, t >= past + high + 1)
+def box_stays_locked(p: Proof) -> Claim:
+    past, mean, alpha, rho, noise, error = p.numbers("P μ α ρ ε E")
+    opening, fewest, others, most, tau, offset, a, q, b, c2 = p.numbers("f S₀ S S₁ τ o a q b c²")
+    baited, start = tau - others, tau + 1 + offset
+    p.given("The plays of all rivals at the switch", fewest <= others, others <= most)
+    p.given("The target has the rest, and f in the opening", baited >= opening, past + opening >= 1)
+    p.given("The clock is ahead of its count", past >= 0, fewest + offset >= past, c2 > 0)
+    p.given("It has since had q rounds of the trap", a >= 0, a <= q, q <= b, noise >= -error)
+    rival = _Action(p, "A rival's plays", "′", -1)
+    low, high = baited_plays((fewest, most), opening, tau, REAL)
+    own = trapped_standing((mean, start, past), (alpha, rho), (low, high), (a, b), REAL)
+    other = rival.highest(p, start + b)
+    p.given("The kernel's test", sure_lead(own, other, (error, rival.error), c2, REAL) > 0)
+    p.instance(*map(equal, (past, alpha, error, opening, fewest, most), (0, 0, 0, 1, 1, 1)))
+    p.instance(*map(equal, (tau, offset, b, c2), (2, 0, 0, 1)))
 
-    rival_past, fewest, plays, most = p.numbers("P_j n₀ n n₁")
-    p.given("A rival's plays", c2 > 0, rival_past >= 0, rival_past + fewest >= 1)
-    p.given("Its box", fewest <= plays, plays <= most)
-    rival, largest = _observed(p, "_j", -1, rival_past, fewest, plays, most)
-    p.given(
-        "The kernel's test",
-        index(least - error, c2, t + b, past + high + b, REAL)
-        > index(largest, c2, t + b, rival_past + fewest, REAL),
-    )
-    p.use(bonus_rises, c2, t + q, t + q, past + high + q, past + baited + q)
-    p.use(bonus_falls, c2, t + q, past + high + q, b - q)
-    p.use(bonus_rises, c2, t + q, t + b, rival_past + plays, rival_past + fewest)
-    p.show(
-        "The target leads",
-        index(seen, c2, t + q, past + baited + q, REAL)
-        > index(rival, c2, t + q, rival_past + plays, REAL),
-    )
+    now = p.use(least_at_a_corner, past, mean, alpha, rho, own[0], low, baited, high, a, q, b).lhs
+    clock, count = start + q, past + baited + q
+    p.use(bonus_rises, c2, clock, clock, past + high + q, count)
+    p.use(bonus_falls, c2, clock, past + high + q, b - q)
+    p.use(bonus_rises, c2, clock, start + b, rival.past + rival.plays, other[2])
+    exact = trapped_standing((mean, start, past), (alpha, rho), (baited, baited), (q, q), REAL)
+    return [
+        index(now + noise, c2, clock, count, REAL) > rival.index(c2, clock),
+        implies(equal(others, most), equal(low, baited)),
+        implies(equal(others, fewest), equal(high, baited)),
+        *map(equal, exact, (now, clock, count)),
+    ]
