@@ -1,6 +1,7 @@
 """Payoffs that are only known to lie in ranges, each between a low and a high end."""
 
-from certify.formulas.numbers import Number
+from certify.formulas.attack import lagrangian
+from certify.formulas.numbers import Functions, Number
 
 
 def widest_lead(weight: Number, own_high: Number, rivals_low: Number) -> Number:
@@ -10,3 +11,13 @@ def widest_lead(weight: Number, own_high: Number, rivals_low: Number) -> Number:
     j is a best response to x in none of the games.
     """
     return weight * own_high - rivals_low
+
+
+def face_row(payoff: Number, lead: Number, price: Number, surplus: Number) -> Number:
+    """A row's payoff, plus its widest lead, plus the leader's priced surplus over V's low end."""
+    return lagrangian(payoff + lead, price, surplus)
+
+
+def sure_gap(own_high: Number, rival_low: Number, real: Functions) -> Number:
+    """The least γ_F in any game, of an exploit that pays the leader more than V."""
+    return real.max(-widest_lead(1, own_high, rival_low), 0)

@@ -5,7 +5,9 @@ Both are measured from honest commitment. With payoff ranges they hold in every 
 
 from fractions import Fraction
 
+from certify.formulas.gain import gain, least_loss, loss
 from certify.kernel.game.bounds import best_floor
+from certify.kernel.interval import REAL
 from certify.kernel.values import Certificate
 
 Range = tuple[Fraction, Fraction]  # some leader brings about the first, and none over the second
@@ -15,9 +17,8 @@ def gain_range(certificate: Certificate) -> Range | None:
     if (bounds := certificate.bounds) is None:
         return None
     rounds, (value, _) = certificate.instance.rounds, certificate.commitment
-    return best_floor(
-        certificate
-    ) / rounds - value.at_most, bounds.ceiling / rounds - value.at_least
+    least = gain(best_floor(certificate), rounds, value.at_most)
+    return least, gain(bounds.ceiling, rounds, value.at_least)
 
 
 def loss_range(certificate: Certificate) -> Range | None:
@@ -28,10 +29,9 @@ def loss_range(certificate: Certificate) -> Range | None:
     rewards = certificate.instance.upper.follower
     # One row, played in every round, holds any follower to that row's best reward.
     by_a_row = Fraction(min(map(max, zip(*rewards.columns, strict=True))), rewards.denominator)
-    held_to = min(by_a_row, bounds.follower_under_policy.at_most / rounds)
-    # So does the commitment itself, which is a loss of 0 or more.
-    least = max(honest.at_least - held_to, Fraction(0))
-    return least, honest.at_most - bounds.follower_at_least / rounds
+    by_policy = bounds.follower_under_policy.at_most
+    least = Fraction(least_loss(by_policy, by_a_row, rounds, honest.at_least, REAL))
+    return least, loss(bounds.follower_at_least, rounds, honest.at_most)
 
 
 def is_within(found: Range | None, allowed: Fraction) -> bool | None:

@@ -9,8 +9,7 @@ from collections.abc import Sequence
 from decimal import ROUND_CEILING, ROUND_FLOOR
 from fractions import Fraction
 
-from certify.formulas.attack import lagrangian
-from certify.formulas.ranges import widest_lead
+from certify.formulas.ranges import face_row, widest_lead
 from certify.kernel.box.commitment import value_at_least
 from certify.kernel.box.values import BoxCertificate, FaceMultipliers
 from certify.kernel.game.duality import Blend, excess
@@ -43,7 +42,7 @@ def face_bound(
     )
     rows = zip(payoffs.columns[face], high.columns[face], rivals.rows, earned.rows, strict=True)
     best = max(
-        lagrangian(unit * payoff + widest_lead(weight, own, rival_unit * blend), price, surplus)
+        face_row(unit * payoff, widest_lead(weight, own, rival_unit * blend), price, surplus)
         for payoff, own, blend, surplus in rows
     )
     return Fraction(best, common)

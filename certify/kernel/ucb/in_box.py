@@ -6,7 +6,8 @@ high end. So the test can accept an attack, but a failure here rejects nothing.
 
 from fractions import Fraction
 
-from certify.formulas.ranges import widest_lead
+from certify.formulas.ranges import sure_gap, widest_lead
+from certify.kernel.interval import REAL
 from certify.kernel.require import conditions, needed, require
 from certify.kernel.ucb import verdict
 from certify.kernel.ucb.programs import least_gap
@@ -22,7 +23,7 @@ def is_admissible_in_box(instance: Instance, value: Fraction, attack: Attack) ->
     best_rival = max(high.against(attack.honeypot, rivals))
     baits = widest_lead(1, best_rival, low.expected(attack.honeypot, target)) < 0
     sure_rival = max(low.against(attack.exploit, rivals))
-    gap = max(-widest_lead(1, high.expected(attack.exploit, target), sure_rival), 0)
+    gap = sure_gap(high.expected(attack.exploit, target), sure_rival, REAL)
     pays = instance.lower.leader.expected(attack.exploit, target) > value
     return bool(baits and pays and gap >= least_gap(instance))
 
