@@ -23,6 +23,7 @@ coq:
 
 mutants: .venv/installed-dev
 	$(BIN)/python tests/mutants.py $(FILES)
+	$(if $(FILES),,$(BIN)/python tests/proofs/broken_formulas.py)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
