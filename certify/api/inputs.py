@@ -124,6 +124,8 @@ def _library_game(game: Any) -> Described:
 
 def _with_policy(game: GameLike, keys: FollowerKeys, needs_learner: bool) -> Instance:
     policy, read = keys["follower"], keys.copy()
+    for key in (key for key in ("c", "ucb") if keys.get(key) is not None):
+        raise InputError(f"{key}: the policy brings its own settings; keep one")
     read["follower"] = policy_keys(policy)
     instance = instance_of(game, read, needs_learner=needs_learner)
     if (history := policy_history(policy, instance.game)) is None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any, TypeVar
 
-from certify.followers.certifier import Candidate, Certifier
+from certify.followers.certifier import AboutBounds, Candidate, Certifier
 from certify.games.rounding import shortened
 from certify.kernel.game.bounds import ProvedTotals
 from certify.kernel.game.values import Bounds, Span, Sse
@@ -48,12 +48,12 @@ class DrawnCertifier(Certifier):
             yield "The instance's `attack` is left out, since it is a test of UCB alone."
         if bounds is None:
             return
-        yield (
+        yield AboutBounds(
             "A leader may see the past and the follower's state, but not its coming draw. One that "
             "can predict the draw may earn more than the ceiling."
         )
-        if bounds.verdict == "open":
-            yield "To look for an attack in simulation: certify simulate INSTANCE --leader searched"
+        if instance.is_noisy:
+            yield AboutBounds("Totals are of mean payoffs, not of the 0/1 rewards that are drawn.")
 
 
 def near(key: str, guess: float, most: Fraction | None = None) -> list[Candidate]:

@@ -28,8 +28,8 @@ def _river_keys(policy: Any) -> dict[str, Any]:
     kind = type(policy)
     if kind not in (bandit.UCB, bandit.EpsilonGreedy, bandit.Exp3, bandit.ThompsonSampling):
         _refuse(f"the policy {kind.__name__}")
-    # UCB plays each action once anyway.
-    if policy.burn_in > (kind is bandit.UCB):
+    # A burn-in that is over changes nothing, and UCB plays each action once anyway.
+    if policy.burn_in > min(policy._counts.values(), default=kind is bandit.UCB):
         _refuse(f"`burn_in={policy.burn_in}`")
     for option in ("decay", "reward_scaler"):
         if getattr(policy, option, None):

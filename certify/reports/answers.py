@@ -59,6 +59,11 @@ class Answers:
         change = change or sentence_blocks(TO_DEFEND, self.source)
         return [*sections, Section("What should I change?", change)]
 
+    def _if_mean(self, bound: str, words: str = " on average") -> str:
+        """The words, where this bound is on the mean over runs only."""
+        basis = self.certificate.bounds and self.certificate.bounds.basis
+        return words * (getattr(basis, bound, None) == "expectation")
+
     def _exploited(self) -> str:
         if (gains := gain_range(self.certificate)) is None:
             if self.verdict == "exploitable":
@@ -66,19 +71,15 @@ class Answers:
             return "Undecided, which does not mean safe."
         value = span_words(self.certificate.commitment[0], _DIGITS)
         honest = f"the {value} of honest play (one announced strategy, which you answer best)"
+        more = f"more per round{self._if_mean('ceiling', ', on average,')} than {honest}"
         if self.verdict == "exploitable":
             gain = f"{at_least(gains[0], _DIGITS)} to {at_most(gains[1], _DIGITS)}"
-            return (
-                f"Yes. {sentence_case(self.leader)} can earn {gain} more per round than {honest}."
-            )
+            return f"Yes. {sentence_case(self.leader)} can earn {gain} {more}."
         if self.verdict == "no_gain":
-            return (
-                f"No. Whatever it does, {self.leader} earns no more per round than {honest}. "
-                "It can still hurt you."
-            )
+            return f"No. Whatever it does, {self.leader} earns no {more}. It can still hurt you."
         return (
-            f"Undecided, which does not mean safe. No attack is proved to earn {self.leader} more "
-            f"per round than {honest}, but a gain of up to {at_most(gains[1], _DIGITS)} is not "
+            f"Undecided, which does not mean safe. No attack is proved to earn {self.leader} "
+            f"{more}, but a gain of up to {at_most(gains[1], _DIGITS)} is not "
             "ruled out."
         )
 
@@ -86,8 +87,9 @@ class Answers:
         instance, honest = self.instance, self.certificate.commitment[1]
         least, most = loss_range(self.certificate) or (Fraction(0), Fraction(0))
         unit = f" {instance.unit}" if instance.unit else ""
+        mean, sure = self._if_mean("follower_at_least"), self._if_mean("floor")
         if most <= 0:
-            return "Nothing. You earn at least as much as under honest play."
+            return f"Nothing. You earn at least as much{mean} as under honest play."
         whole = f"the {span_words(honest, _DIGITS)} that honest play gives you"
         base = honest.at_most  # in a game whose honest play pays less, a smaller share is lost
         if instance.lower.follower.least() < 0:  # a share of a negative reward means nothing
@@ -95,16 +97,16 @@ class Answers:
             base = instance.upper.follower.most() - instance.lower.follower.least()
         percent = 100 * most / (base or most)
         text = (
-            f"Up to {at_most(most, _DIGITS)}{unit} per round, which is {at_most(percent, 2)}% of "
-            f"{whole}, or {at_most(most * instance.rounds, _DIGITS)} over all "
-            f"{instance.rounds:,} rounds."
+            f"Up to {at_most(most, _DIGITS)}{unit} per round{mean}, which is "
+            f"{at_most(percent, 2)}% of {whole}, or "
+            f"{at_most(most * instance.rounds, _DIGITS)} over all {instance.rounds:,} rounds."
         )
         steered = honest.at_least - bounds.follower_under_policy.at_most / instance.rounds
         if self.verdict == "exploitable" and self._is_policy_best(bounds) and steered > 0:
-            return f"{text} The attack below costs you at least {at_least(steered, _DIGITS)}."
+            return f"{text} The attack below costs you at least {at_least(steered, _DIGITS)}{sure}."
         if least > 0:
             why = "without gaining" if self.verdict == "no_gain" else "whether or not it gains"
-            harm = f"can cost you at least {at_least(least, _DIGITS)}, {why}"
+            harm = f"can cost you at least {at_least(least, _DIGITS)}{sure}, {why}"
             return f"{text} {sentence_case(self.leader)} {harm}."
         return text
 
@@ -127,7 +129,8 @@ class Answers:
 
     def _attack(self, bounds: Bounds) -> str:
         if self.verdict == "no_gain":
-            return "Nothing that it can see or do earns it more than honest play."
+            mean = self._if_mean("ceiling")
+            return f"Nothing that it can see or do earns it more than honest play{mean}."
         instance, blind, attack = self.instance, bounds.blind, attack_of(self.certificate)
         if blind and blind.floor == best_floor(self.certificate):
             sees, does = "", f"plays {shares_words(instance, blind.mix)} in every round"

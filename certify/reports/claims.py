@@ -39,7 +39,7 @@ def bounds_rows(instance: Instance, bounds: Bounds) -> Iterator[tuple[str, str]]
         for each in (basis.floor, basis.ceiling, basis.follower_at_least)
     )
     yield "Floor", f"{at_least(bounds.floor)}{floor}. {certifier.floor_needs(instance)}"
-    if blind := bounds.blind:
+    if (blind := bounds.blind) and set(bounds.policy) != {blind.mix}:
         yield (
             "Seeing nothing",
             f"{at_least(blind.floor)}{floor}, by {mixture_words(instance, blind.mix)}",

@@ -54,12 +54,12 @@ def _bounds_plot(certificate: Certificate, bounds: Bounds) -> Plot:
         ("best attack, at least", best_floor(certificate) / rounds, GREEN, ROUND_FLOOR),
         ("any attack, at most", bounds.ceiling / rounds, RED, ROUND_CEILING),
     ]
-    if bounds.blind:
+    if bounds.blind and bounds.blind.floor != best_floor(certificate):
         leader.insert(-2, ("blind, at least", bounds.blind.floor / rounds, GREY, ROUND_FLOOR))
     follower = [
         *_honest(reward),
         ("steered, at most", bounds.follower_under_policy.at_most / rounds, GREEN, ROUND_CEILING),
-        ("always, at least", bounds.follower_at_least / rounds, RED, ROUND_FLOOR),
+        ("any attack, at least", bounds.follower_at_least / rounds, RED, ROUND_FLOOR),
     ]
     with drawing(6.4, 0.8 + 0.4 * (len(leader) + len(follower))) as figure:
         top, bottom = figure.subplots(2, 1, height_ratios=[len(leader), len(follower)])
@@ -72,11 +72,13 @@ def _bounds_plot(certificate: Certificate, bounds: Bounds) -> Plot:
     return Plot(
         "bounds",
         "What each side earns per round",
-        sure.pop() if len(sure) == 1 else "Each holds as The claims say",
+        min(sure) if len(sure) == 1 else "Each holds as The claims say",
         "The dashed line is honest play. Whatever attack is really the best earns between the two "
         "attack marks."
         + " A blind leader sees nothing, and plays one mixture."
-        * bool(bounds.blind),
+        * any(mark[2] == GREY for mark in leader)
+        + " The marks for any attack are averages over runs, which one run can cross."
+        * any("on average" in each for each in sure),
         figure,
         data,
     )

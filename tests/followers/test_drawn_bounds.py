@@ -13,8 +13,9 @@ from drawn_games import BERNOULLI, BROKER, GAUSSIAN, LURE, TOY, game_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from random_games import TENTHS, rows_of
-from support import INSTANCES, run
+from support import INSTANCES, TOY_GAME, run
 
+import certify
 from certify.followers.certifier import certifier_of
 from certify.followers.choice import Choice, settled
 from certify.jobs.check import check_instance
@@ -284,3 +285,37 @@ def test_a_certificate_holds_only_for_the_settings_that_it_states(kind, key, for
     data["instance"]["follower"][key] = forged
     path.write_text(json.dumps(data))
     assert run("verify", path).exit_code == 1
+
+
+def answers_of(**keys):
+    return " ".join(repr(certify.check(TOY_GAME, horizon=200_000, **keys)).split())
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_each_answer_with_an_upper_limit_says_that_it_is_an_average(kind):
+    gain, _, rest = answers_of(follower=kind, c=1).partition("What can it cost me?")
+    assert "on average" in gain and "on average" in rest.partition("What must")[0]
+    assert "every run" not in rest
+
+
+@pytest.mark.parametrize(
+    ("keys", "words"),
+    [
+        ({}, "in at least 90% of runs"),
+        ({"noise": {"kind": "bernoulli", "delta": 0.02}}, "in at least 98% of runs"),
+        ({"uncertainty": {"leader": 0.001, "delta": 0.03}}, "with a chance of at least 87%"),
+    ],
+)
+def test_the_floors_chance_counts_each_delta(keys, words):
+    text = answers_of(follower={"kind": "epsilon-greedy", "delta": 0.1}, **keys)
+    assert f"what the attack earns holds {words}" in text and "your learner favours" in text
+
+
+def test_rivers_exp3_fails_soon_after_the_round_that_is_named():
+    policy = pytest.importorskip("river.bandit").Exp3(gamma=0.5, seed=0)
+    assert "overflow from about round 2,836" in answers_of(follower=policy)
+    with pytest.raises(ValueError, match="finite"):
+        for _ in range(3100):
+            policy.update(arm := policy.pull([0, 1]), 1 - arm)
+    assert policy._n > 2700
+    assert "overflow" not in answers_of(follower={"kind": "exp3", "gamma": 0.005})

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from certify.followers.certifier import Candidate
+from certify.followers.certifier import AboutBounds, Candidate
 from certify.followers.drawn import NO_TOTALS, DrawnCertifier, with_totals
 from certify.followers.epsilon_greedy.ceiling import HurdleSearch
 from certify.followers.epsilon_greedy.floor import steering_policy
@@ -21,7 +21,8 @@ from certify.model.progress import Progress
 
 
 class EpsilonGreedyCertifier(DrawnCertifier):
-    policy_cue = "Greedy action"
+    policy_cue = "Favoured action"
+    policy_when = "favours"
     floor_reason = "a cap on the rounds in which a rival is greedy, since each one lowers its mean."
     ceiling_reason = "what an action must have been paid, for its mean to stay above a rival's."
 
@@ -62,15 +63,25 @@ class EpsilonGreedyCertifier(DrawnCertifier):
         )
 
     def floor_needs(self, instance: Instance) -> str:
-        if instance.is_noisy:
-            return "Steering assumes a leader who sees which action has the largest mean."
-        return "With exact rewards, past actions and the tie rule tell a leader how to steer."
+        if instance.is_exact:
+            return "With exact rewards, past actions and the tie rule tell a leader how to steer."
+        return "Steering assumes a leader who sees which action has the largest mean."
+
+    def leader_sees(self, instance: Instance) -> str:
+        if instance.is_exact:
+            return "your past choices, which give away your favourite when rewards are exact"
+        return "which action has paid you best so far"
+
+    def risk(self, instance: Instance) -> Fraction:
+        return floor_risk(instance, greedy_of(instance))
 
     def caveats(self, certificate: Certificate) -> Iterator[str]:
         yield from super().caveats(certificate)
         instance = certificate.instance
-        if (risk := floor_risk(instance, greedy := greedy_of(instance))) != greedy.delta:
-            yield f"The floor takes the noise's δ = {short(risk)}, which is below the follower's."
+        if certificate.bounds and (risk := self.risk(instance)) != greedy_of(instance).delta:
+            yield AboutBounds(
+                f"The floor takes the noise's δ = {short(risk)}, which is below the follower's."
+            )
 
 
 CERTIFIER = EpsilonGreedyCertifier()

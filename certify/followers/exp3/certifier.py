@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from math import log, sqrt
 
-from certify.followers.certifier import Candidate
+from certify.followers.certifier import Candidate, WhyOpen
 from certify.followers.drawn import near
 from certify.followers.regret.certifier import RegretCertifier, scaling_words
 from certify.kernel.exp3.bounds import promise_of
@@ -13,7 +13,9 @@ from certify.kernel.regret.promise import RegretPromise
 from certify.kernel.require import needed_as
 from certify.kernel.values import Certificate
 from certify.model.instance import Instance
-from certify.model.numbers import decimal_text
+from certify.model.numbers import decimal_text, short
+
+_LARGEST_LOG = 709  # of a float
 
 
 class Exp3Certifier(RegretCertifier):
@@ -34,10 +36,26 @@ class Exp3Certifier(RegretCertifier):
 
     def caveats(self, certificate: Certificate) -> Iterator[str]:
         yield from super().caveats(certificate)
-        yield (
-            "The proof is of the rule in exact arithmetic. river's Exp3 does not scale rewards, "
-            "and its weights overflow after about 709·n/γ rounds of the reward 1."
-        )
+        instance = certificate.instance
+        exp3 = needed_as(Exp3, instance.follower, "follower")
+        if certificate.bounds and certificate.bounds.verdict == "open":
+            yield WhyOpen(
+                "Against EXP3 only fixed mixtures are proved. A leader that baits and then "
+                "switches may earn more."
+            )
+        if exp3.range[0] != 0 or exp3.range[1] != 1:
+            least, most = map(short, exp3.range)
+            yield (
+                f"Rewards from {least} to {most} are taken to be scaled to [0, 1], which river's "
+                "Exp3 leaves to you."
+            )
+        best = (instance.upper.follower.most() - exp3.range[0]) / exp3.width
+        growth = exp3.gamma * best / instance.game.n  # of the best weight's logarithm, per round
+        if growth * instance.rounds > _LARGEST_LOG:
+            yield (
+                "The proof is of exact weights. Those of river's Exp3 can overflow from about "
+                f"round {_LARGEST_LOG // growth:,}, and it then fails."
+            )
 
 
 CERTIFIER = Exp3Certifier()

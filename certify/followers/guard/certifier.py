@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from math import log
 
-from certify.followers.certifier import Candidate
+from certify.followers.certifier import AboutBounds, Candidate
 from certify.followers.drawn import near
 from certify.followers.regret.certifier import RegretCertifier, scaling_words
 from certify.kernel.guard.bounds import promise_of
@@ -38,7 +38,7 @@ class GuardCertifier(RegretCertifier):
 
     def caveats(self, certificate: Certificate) -> Iterator[str]:
         yield from super().caveats(certificate)
-        yield (
+        yield AboutBounds(
             "The bounds hold whatever learner is under the guard, and whatever its history. The "
             "guard itself starts fresh."
         )

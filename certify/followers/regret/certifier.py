@@ -1,6 +1,7 @@
 """How a follower that keeps a promise about its regret is certified."""
 
 from dataclasses import replace
+from fractions import Fraction
 
 import numpy as np
 
@@ -32,12 +33,13 @@ def _safest_for_follower(promise: FloatPromise) -> Floats:
 def scaling_words(settings: Ranged) -> str:
     least, most = map(short, settings.range)
     return (
-        f"It starts fresh, learns in every round, and takes rewards to lie from {least} to {most}."
+        f"It starts fresh, learns in every round, and takes rewards to lie from {least} to {most}. "
+        "The proof is of this rule in exact arithmetic."
     )
 
 
 class RegretCertifier(DrawnCertifier):
-    policy_cue = "Any action"
+    policy_cue = "Your action"
     floor_reason = "the follower's regret, which limits its plays of actions that pay it less."
     ceiling_reason = "the follower's regret, since a leader gains only what the follower regrets."
 
@@ -69,3 +71,10 @@ class RegretCertifier(DrawnCertifier):
 
     def floor_needs(self, instance: Instance) -> str:
         return "That leader plays one fixed mixture, and need see nothing."
+
+    def leader_sees(self, instance: Instance) -> str:
+        return ""
+
+    def risk(self, instance: Instance) -> Fraction:
+        """Each bound is on a mean over runs, which takes in the noise."""
+        return Fraction(0)

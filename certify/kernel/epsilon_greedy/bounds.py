@@ -1,5 +1,7 @@
 """Claim `bounds` against ε-greedy, for leaders that do not see the follower's coming draw."""
 
+from fractions import Fraction
+
 from certify.kernel.epsilon_greedy.ceiling import ceiling, guarantee
 from certify.kernel.epsilon_greedy.floor import floor_risk, policy_totals
 from certify.kernel.epsilon_greedy.settings import EpsilonGreedy
@@ -37,5 +39,6 @@ def check_bounds(certificate: Certificate) -> str:
     totals, instance = check_drawn(certificate, GreedyBounds, proved), certificate.instance
     if needed_as(GreedyBounds, certificate.bounds, "bounds").floor_witness is None:
         return totals
-    chance = exact_text(1 - floor_risk(instance, greedy_of(instance)))
+    risk = floor_risk(instance, greedy_of(instance)) + (instance.box.delta if instance.box else 0)
+    chance = exact_text(1 - min(risk, Fraction(1)))
     return f"{totals}; the policy's totals hold with probability at least {chance}"

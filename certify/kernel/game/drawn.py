@@ -86,4 +86,6 @@ def check_drawn(
         totals = require_within(certificate, proved(certificate.instance, bounds))
     except FieldError as outside_the_proof:
         raise FalseClaim(f"bounds: {outside_the_proof}") from outside_the_proof
-    return f"{bounds.verdict}; if leaders do not see the follower's draw, {totals}"
+    box = certificate.instance.box
+    scope = f", in every game of the ranges{box.doubt}" if box else ""
+    return f"{bounds.verdict}; if leaders do not see the follower's draw, {totals}{scope}"

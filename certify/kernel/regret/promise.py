@@ -51,7 +51,7 @@ def require_rewards_in_range(instance: Instance, settings: Ranged) -> None:
         raise FieldError(
             "follower.range",
             f"must hold every reward for the proof, but they go from {decimal_text(least)} to "
-            f"{decimal_text(most)}; widen it, or leave it out",
+            f"{decimal_text(most)}; widen it, or scale the rewards",
         )
 
 

@@ -25,9 +25,11 @@ from certify.kernel.epsilon_greedy.ceiling import ceiling, guarantee
 from certify.kernel.epsilon_greedy.floor import SteeringCaps, policy_totals
 from certify.kernel.epsilon_greedy.settings import EpsilonGreedy
 from certify.kernel.epsilon_greedy.values import GreedyBounds, Hurdle, SteeringWitness
+from certify.kernel.game.bounds import bases
 from certify.kernel.game.values import Sse
 from certify.kernel.values import Certificate
 from certify.model import limits
+from certify.model.box import Box
 from certify.model.errors import FalseClaim, FieldError, InputError
 from certify.model.game import Matrix, pure
 from certify.model.instance import History, Instance, Noise
@@ -289,17 +291,26 @@ def test_a_floor_needs_a_policy_and_a_rival():
 
 
 @pytest.mark.parametrize(
-    ("witness", "delta", "ending"),
-    [(None, "0.5", "payoffs"), (WITNESS, "0.5", "at least 19/20"), (WITNESS, "0.01", "99/100")],
+    ("witness", "delta", "doubt", "ending"),
+    [
+        (None, "0.5", None, "payoffs"),
+        (WITNESS, "0.5", None, "payoffs; the policy's totals hold with probability at least 19/20"),
+        (WITNESS, "0.01", None, "at least 99/100"),
+        (None, "0.5", "0.1", "payoffs, in every game of the ranges that hold with probability 0.9"),
+        (WITNESS, "0.5", "0.1", "at least 17/20"),
+        (WITNESS, "0.5", "0.99", "at least 0"),
+    ],
 )
-def test_the_check_names_the_floors_chance(witness, delta, ending):
-    instance = replace(EXACT, noise=replace(BERNOULLI, delta=F(delta)))
+def test_the_check_names_the_floors_chance(witness, delta, doubt, ending):
+    box = doubt and Box(EXACT.game, EXACT.game, F(doubt))
+    instance = replace(EXACT, noise=replace(BERNOULLI, delta=F(delta)), box=box)
     sse = Sse(F(10, 11), (F(1, 11), F(10, 11)), 0, ())
     bounds = GreedyBounds(
         **NO_TOTALS, policy=STEER, floor_witness=witness, ceiling_witness=(), guarantee_witness=()
     )
     bounds = with_totals(bounds, proved(instance, bounds), instance, sse)
     bounds = replace(bounds, verdict="no_gain", follower_under_commitment=F(T, 2))
+    bounds = replace(bounds, basis=bases(instance, bounds.basis))
     assert bounds.ceiling == T * F(9, 10)
     assert check_bounds(Certificate("check", instance, sse, bounds=bounds)).endswith(ending)
 

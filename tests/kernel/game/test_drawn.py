@@ -20,6 +20,7 @@ from certify.kernel.game.drawn import (
 from certify.kernel.game.values import Bases, Bounds, Span, Sse
 from certify.kernel.values import Certificate
 from certify.model import limits
+from certify.model.box import Box
 from certify.model.errors import FalseClaim, FieldError, Undecided
 from certify.model.game import pure
 from certify.model.instance import Instance
@@ -74,6 +75,8 @@ def test_the_check_refuses_what_lies_outside_its_proof_or_its_budget(monkeypatch
 
     monkeypatch.setattr(limits, "DRAWN_ACTIONS", 2)
     assert check_drawn(certificate, Bounds, proved).startswith("open; if leaders do not see")
+    boxed = replace(certificate, instance=replace(instance, box=Box(TOY, TOY)))
+    assert check_drawn(boxed, Bounds, proved).endswith("0, in every game of the ranges")
     with pytest.raises(FalseClaim, match="ceiling"):
         check_drawn(replace(certificate, bounds=replace(bounds, ceiling=10)), Bounds, proved)
     with pytest.raises(FalseClaim, match="bounds: history"):
