@@ -1,0 +1,1 @@
+"""The bounds against ε-greedy."""

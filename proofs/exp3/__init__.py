@@ -1,0 +1,1 @@
+"""The regret of EXP3."""

@@ -1,0 +1,1 @@
+"""The regret of any learner under a guard."""

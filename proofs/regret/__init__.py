@@ -1,0 +1,1 @@
+"""What the followers with a regret bound share."""
