@@ -72,6 +72,12 @@ class Answers:
         value = span_words(self.certificate.commitment[0], _DIGITS)
         honest = f"the {value} of honest play (one announced strategy, which you answer best)"
         more = f"more per round{self._if_mean('ceiling', ', on average,')} than {honest}"
+        if self.verdict == "exploitable" and self._if_mean("ceiling") != self._if_mean("floor"):
+            return (
+                f"Yes. {sentence_case(self.leader)} can earn {at_least(gains[0], _DIGITS)} more "
+                f"per round than {honest}, and on average at most "
+                f"{at_most(gains[1], _DIGITS)} more."
+            )
         if self.verdict == "exploitable":
             gain = f"{at_least(gains[0], _DIGITS)} to {at_most(gains[1], _DIGITS)}"
             return f"Yes. {sentence_case(self.leader)} can earn {gain} {more}."
