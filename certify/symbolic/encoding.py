@@ -237,7 +237,7 @@ class Encoding:
 
     def _root(self, radicand: Term) -> Polynomial:
         factors = sympy.Mul.make_args(radicand)
-        powers = [f.args if f.is_Pow and f.exp.is_Integer else (f, 1) for f in factors]
+        powers = [f.args if f.is_Pow else (f, 1) for f in factors]
         if powers == [(radicand, 1)] or any(base.is_negative for base, _ in powers):
             return self._whole_root(self.read(radicand))
         signs = [self.compares(self.read(b), ">=" if k > 0 else ">") for b, k in powers]
@@ -345,7 +345,7 @@ def _summands(term: Term, variable: Term) -> list[tuple[Term, Term]]:
         return [(term, sympy.S.One)]
     if term.is_Add:
         return [pair for part in term.args for pair in _summands(part, variable)]
-    if term.is_Mul or (term.is_Pow and term.exp.is_Integer and term.exp > 0):
+    if term.is_Mul or (term.is_Pow and term.exp > 0):
         factors = term.args if term.is_Mul else [term.base] * int(term.exp)
         return [
             (product(pair[0] for pair in pairs), product(pair[1] for pair in pairs))

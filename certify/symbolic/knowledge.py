@@ -24,7 +24,9 @@ from certify.symbolic.terms import (
     Implies,
     Term,
     Unproved,
+    as_term,
     bound_name,
+    negated,
     unknowns,
 )
 
@@ -72,6 +74,9 @@ class Knowledge:
             for holder, values in zip(holders, saved, strict=True):
                 vars(holder).update(values)
 
+    def rest(self) -> None:
+        self._problem.rest()
+
     def declare(self, unknown: Any) -> Any:
         if unknown.name in self.names:
             raise Unproved(f"the symbol {unknown.name} is already in use")
@@ -87,11 +92,7 @@ class Knowledge:
 
     def require_declared(self, term: Term) -> None:
         """Or a stray symbol could later pass for a fresh one."""
-        if term.has(sympy.Float):
-            raise Unproved(
-                f"{text(term)} holds a float; write an exact number, such as Fraction(1, 2)"
-            )
-        for name in sorted(x.name for x in unknowns(term) if self.names.get(x.name) != x):
+        for name in sorted(x.name for x in unknowns(as_term(term)) if self.names.get(x.name) != x):
             raise Unproved(f"the symbol {name} does not belong to this part; see Proof.numbers")
 
     def _condition(self, claim: Claim) -> Formula:
@@ -142,7 +143,7 @@ class Knowledge:
         while self._doubted:
             claim, point = self._doubted.pop(), sympy.Dummy(integer=True)
             if not self._problem.is_evident(switch := self._switch(claim)):
-                exception = All(claim.covers(point), sympy.Not(All(claim.at(point))))
+                exception = All(claim.covers(point), negated(claim.at(point)))
                 self._suppose(exception, (switch.inside("(not {})"),))
                 self._mentioned.append(exception)
 

@@ -6,9 +6,18 @@ from functools import lru_cache
 import sympy
 from sympy.printing.str import StrPrinter
 
-from certify.symbolic.terms import All, Bound, Every, Implies, Term
+from certify.symbolic.terms import All, Every, Implies, Term, bound_name, unknowns
 
 _SIGNS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠"}
+
+
+def _unshadowed(ranged: Term) -> tuple[Term, ...]:
+    """Its variable, ends and body, with the variable primed if another symbol has its name."""
+    name, taken = bound_name(ranged), {unknown.name for unknown in unknowns(ranged)}
+    while name in taken:
+        name += "′"
+    variable = sympy.Symbol(name, integer=True)
+    return variable, *ranged.args[1:3], ranged.at(variable)
 
 
 class _Printer(StrPrinter):  # type: ignore[misc]
@@ -28,13 +37,10 @@ class _Printer(StrPrinter):  # type: ignore[misc]
         return "({1} if {0}, else {2})".format(*map(self._print, term.args))
 
     def _print_Total(self, term: Term) -> str:
-        return "Σ[{} = {}..{}]({})".format(*map(self._print, term.args))
+        return "Σ[{} = {}..{}]({})".format(*map(self._print, _unshadowed(term)))
 
     def _print_Symbol(self, term: Term) -> str:
-        name = term.name.rpartition("#")[0] if isinstance(term, Bound) else term.name
-        return str(name).replace("*", "\0")  # the paper's L* is no product
-
-    _print_Bound = _print_Symbol
+        return str(term.name).replace("*", "\0")  # the paper's L* is no product
 
     def _print_Relational(self, claim: Term) -> str:
         sign = _SIGNS.get(claim.rel_op, claim.rel_op)
@@ -45,7 +51,7 @@ class _Printer(StrPrinter):  # type: ignore[misc]
         return f"({self._print(claim)})" if is_compound else str(self._print(claim))
 
     def _print_Every(self, claim: Term) -> str:
-        return "for {} = {}..{}: {}".format(*map(self._print, claim.args))
+        return "for {} = {}..{}: {}".format(*map(self._print, _unshadowed(claim)))
 
     def _print_All(self, claim: Term) -> str:
         return " and ".join(map(self._grouped, claim.args)) or "True"

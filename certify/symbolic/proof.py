@@ -8,6 +8,7 @@ from typing import Any
 import sympy
 from sympy.core.function import UndefinedFunction
 
+from certify.symbolic.instances import numbers_for
 from certify.symbolic.knowledge import Knowledge
 from certify.symbolic.printing import text
 from certify.symbolic.steps import Kind, Step
@@ -16,23 +17,31 @@ from certify.symbolic.terms import (
     Claim,
     Every,
     Exp,
+    Implies,
     Log,
     Root,
     Term,
     Total,
     Unproved,
     as_claim,
+    as_term,
     compared,
+    conjuncts,
+    domain,
     equal,
     exp,
     implies,
     ln,
+    negated,
+    sequence_for,
     substituted,
     unknowns,
 )
 
 Function = Callable[[Term], Term]
 Reasons = Callable[[Term], Sequence[Claim]]
+NO_INSTANCE = "No numbers were found that meet the hypotheses, so they may contradict each other."
+_STILL_OPEN = "a `with` block of the proof is still open"
 
 
 class NotShown(Unproved):
@@ -62,7 +71,7 @@ class _Block:
     """The whole proof, or the body of one `with`."""
 
     takes_hypotheses: bool
-    hypotheses: list[tuple[str, list[Claim]]] = field(default_factory=list)
+    hypotheses: list[tuple[str, tuple[Claim, ...]]] = field(default_factory=list)
     last_result: Sequence[Claim] = ()
 
 
@@ -88,9 +97,9 @@ class Proof:
         return [Step(k, words, tuple(map(text, c)), depth) for k, words, c, depth in self._notes]
 
     @property
-    def hypotheses(self) -> list[tuple[str, list[Claim]]]:
+    def hypotheses(self) -> Sequence[tuple[str, Sequence[Claim]]]:
         """What is given outside every block, each with its name."""
-        return self._blocks[0].hypotheses
+        return tuple(self._blocks[0].hypotheses)
 
     @property
     def premises(self) -> list[Claim]:
@@ -101,20 +110,22 @@ class Proof:
 
     def _take(self, kind: Kind, words: str, claims: Sequence[Claim]) -> list[Claim]:
         claims = [as_claim(claim) for claim in claims]
+        self._note(kind, words, claims)  # first, in case a proof catches an error and goes on
         for claim in claims:
             self._known.add(claim)
-        self._note(kind, words, claims)
         if claims and kind not in ("given", "definition"):
             self._blocks[-1].last_result = claims
         return claims
 
     @contextmanager
     def _block(self, *, takes_hypotheses: bool = False) -> Iterator[_Block]:
-        self._blocks.append(_Block(takes_hypotheses))
+        self._blocks.append(block := _Block(takes_hypotheses))
         try:
             with self._known.scope():
-                yield self._blocks[-1]
+                yield block
         finally:
+            if self._blocks[-1] is not block:  # it then stays, so that nothing can be concluded
+                raise Unproved(_STILL_OPEN)
             self._blocks.pop()
 
     def _prove(
@@ -122,7 +133,7 @@ class Proof:
     ) -> None:
         claim, using = as_claim(claim), [as_claim(reason) for reason in using]
         if cases:
-            for case in (as_claim(cases[0]), ~as_claim(cases[0])):
+            for case in (as_claim(cases[0]), negated(as_claim(cases[0]))):
                 with self._block():
                     self._known.add(case)
                     self._prove(words, claim, [case, *using], cases[1:])
@@ -159,7 +170,8 @@ class Proof:
         """Hypotheses of the statement, or of the part that they stand in."""
         if not self._blocks[-1].takes_hypotheses:
             raise Unproved(f"{words}: a hypothesis cannot stand inside `each` or `induct`")
-        self._blocks[-1].hypotheses.append((words, self._take("given", words, claims)))
+        self._blocks[-1].hypotheses.append((words, tuple(map(as_claim, claims))))
+        self._take("given", words, claims)
         if len(self._blocks) == 1 and self._known.follows_at_once(sympy.false):
             raise Unproved(f"{words}: the hypotheses contradict each other")
 
@@ -169,14 +181,14 @@ class Proof:
 
     def let(self, name: str, term: Term) -> Any:
         """A name for a term. Where a step must look inside, put `equal(name, term)` in `using`."""
-        term = sympy.sympify(term)
+        term = as_term(term)
         self._known.require_declared(term)
         kind = {"integer": True} if term.is_integer else {}
         symbol = self._known.declare(sympy.Symbol(name, **kind))
         definition = self._take("definition", "Write", [equal(symbol, term)])
         if len(self._blocks) == 1 and unknowns(term) <= {*self._parameters, *self._definitions}:
             self._definitions[symbol] = substituted(term, self._definitions)
-            self.hypotheses.append(("Write", definition))
+            self._blocks[0].hypotheses.append(("Write", tuple(definition)))
         return symbol
 
     def show(
@@ -197,6 +209,8 @@ class Proof:
         returned = lemma.prove(self, *self.numbers(lemma.symbols))
         if returned is None:
             return self
+        if len(self._blocks) > 1:
+            raise Unproved(_STILL_OPEN)
         conclusion = as_claim(returned)
         for claim in (*self.premises, conclusion):
             if not unknowns(claim) <= {*self._parameters, *self._definitions}:
@@ -215,10 +229,33 @@ class Proof:
             except BaseException:
                 del self._library[lemma]
                 raise
+            finally:
+                self._known.rest()
 
-    def require_consistent(self) -> None:
-        if self._follows(sympy.false, self.premises):
-            raise Unproved("the hypotheses contradict each other")
+    def doubts(self) -> list[str]:
+        """Why the conclusion, though it follows, may say less than it seems to."""
+        try:
+            return list(self._doubts())
+        finally:
+            self._known.rest()
+
+    def _doubts(self) -> Iterator[str]:
+        if numbers_for([*self.premises, *self.hints], no_empty_range=True) is None:
+            if self._follows(sympy.false, self.premises):
+                raise Unproved("the hypotheses contradict each other")
+            yield NO_INSTANCE
+        claims = conjuncts(self.conclusion)
+        if not claims or sympy.true in claims:
+            yield "sympy reduced a conclusion to True as it was written, so z3 never saw it."
+        for condition in [claim.args[0] for claim in claims if isinstance(claim, Implies)]:
+            with self._block():
+                self._known.add(condition)
+                if self._known.follows_at_once(sympy.false):
+                    yield f"The case {text(condition)} contradicts the hypotheses."
+        for need in domain(All(*self._definitions.values(), self.conclusion)):
+            if not self._follows(need, ()):
+                yield f"A term of the conclusion may have no value: could not show {text(need)}."
+                return
 
     def _finished(self, lemma: Lemma) -> "Proof":
         if lemma not in self._library:
@@ -229,11 +266,13 @@ class Proof:
             raise Unproved(f"{lemma.title}: it returns no conclusion that could be used")
         return proof
 
-    def _values(self, lemma: Lemma, parameters: list[Any], terms: Sequence[Any]) -> dict[Any, Any]:
+    def _values(self, lemma: Lemma, proof: "Proof", terms: Sequence[Any]) -> dict[Any, Any]:
+        stated, named = All(*proof.premises, proof.conclusion), lemma.symbols.split()
+        parameters = [x for x in proof._parameters if x in unknowns(stated) or x.name in named]
         names = [parameter.name for parameter in parameters]
         if len(terms) == 1 and isinstance(terms[0], Mapping):
             chosen = dict(terms[0])
-        elif terms and len(terms) != len(lemma.symbols.split() or names):
+        elif terms and len(terms) != len(named or names):
             raise Unproved(f"{lemma.title}: it takes terms for {lemma.symbols or ' '.join(names)}")
         else:
             chosen = dict(zip(names, terms, strict=False))
@@ -243,11 +282,12 @@ class Proof:
         for parameter in parameters:
             if (value := chosen.get(parameter.name, self._known.names.get(parameter.name))) is None:
                 raise Unproved(f"{lemma.title}: say what its {parameter.name} stands for")
-            if not isinstance(parameter, UndefinedFunction):
-                value = sympy.sympify(value)
-                if parameter.is_integer and not value.is_integer:
-                    raise Unproved(f"{lemma.title}: its {parameter.name} must be a whole number")
-            values[parameter] = value
+            if isinstance(parameter, UndefinedFunction):
+                values[parameter] = sequence_for(parameter, value, stated)
+            elif parameter.is_integer and not as_term(value).is_integer:
+                raise Unproved(f"{lemma.title}: its {parameter.name} must be a whole number")
+            else:
+                values[parameter] = as_term(value)
         return values
 
     def use(self, lemma: Lemma, *terms: Any) -> Claim:
@@ -257,10 +297,7 @@ class Proof:
         a Python function. A name that is left out means the symbol of that name in this proof.
         """
         proof = self.used[lemma] = self._finished(lemma)
-        mentioned = unknowns(All(*proof.premises, proof.conclusion))
-        named = lemma.symbols.split()
-        parameters = [x for x in proof._parameters if x in mentioned or x.name in named]
-        values = self._values(lemma, parameters, terms)
+        values = self._values(lemma, proof, terms)
         values |= {name: substituted(term, values) for name, term in proof._definitions.items()}
         for premise in proof.premises:
             self._prove(lemma.title, substituted(premise, values))
@@ -335,22 +372,28 @@ class Proof:
         `.state` stand for the final values, and the invariant is known of them. Hypotheses and
         conclusions cannot speak of those symbols; for that, use sequences and `induct`.
         """
-        first = [sympy.sympify(value) for value in start.values()]
-        for claim in invariant(*first):
-            self._prove(f"{words} (base)", claim)
+        first = [as_term(value) for value in start.values()]
         induction = Induction([self._known.declare(sympy.Symbol(name)) for name in start])
+        kept = [as_claim(claim) for claim in invariant(*induction.state)]
+
+        def kept_at(terms: Sequence[Term]) -> list[Claim]:
+            values = dict(zip(map(sympy.Symbol, start), terms, strict=True))
+            return [substituted(claim, values) for claim in kept]
+
+        for claim in kept_at(first):
+            self._prove(f"{words} (base)", claim)
         begins = [equal(*pair) for pair in zip(induction.state, first, strict=True)]
         self._note("induction", f"{words}. It holds at the start", begins)
         with self._block(takes_hypotheses=True):
-            self._take("given", "Suppose that it holds so far", invariant(*induction.state))
+            self._take("given", "Suppose that it holds so far", kept)
             yield induction
             if len(induction.after) != len(first):
                 raise Unproved(f"{words}: the step must give each quantity its next value")
-            claims = invariant(*induction.after)
+            claims = kept_at(induction.after)
             for claim in claims:
                 self._prove(f"{words} (step)", claim, induction.using)
             self._note("induction", "It holds after one more step", claims)
-        for claim in invariant(*induction.state):
+        for claim in kept:
             self._known.add(claim)
 
     def _derivative_sign(
@@ -364,12 +407,12 @@ class Proof:
             reasons = by(x)
             for reason in reasons:
                 self._prove(words, reason)
-            value = sympy.sympify(f(x))
-            for condition in _smooth(value, x):
+            value = as_term(f(x))
+            for condition in (*domain(value), *_smooth(value, x)):
                 self._prove(words, condition)
             claim = sign(sympy.diff(value, x, order, simplify=False))
             self._prove(words, claim, reasons)
-        return claim, lambda at: substituted(value, {x: sympy.sympify(at)})
+        return claim, lambda at: substituted(value, {x: at})
 
     def falls(
         self,
@@ -382,7 +425,7 @@ class Proof:
         using: Reasons = lambda x: (),
     ) -> Claim:
         """f(high) ≤ f(low), from the sign of f′ at every ξ between them."""
-        low, high = map(sympy.sympify, (low, high))
+        low, high = map(as_term, (low, high))
         self._prove(words, low < high if strictly else low <= high)
         slope, f = self._derivative_sign(
             words, f, (low, high), 1, lambda d: d < 0 if strictly else d <= 0, using
@@ -403,7 +446,7 @@ class Proof:
         using: Reasons = lambda x: (),
     ) -> Claim:
         """f(middle) is not below the chord, from the sign of f″ at every ξ between the ends."""
-        low, middle, high = map(sympy.sympify, (low, middle, high))
+        low, middle, high = map(as_term, (low, middle, high))
         self._prove(words, low <= middle)
         self._prove(words, middle <= high)
         bend, f = self._derivative_sign(words, f, (low, high), 2, lambda d: d <= 0, using)
@@ -414,14 +457,15 @@ class Proof:
 
     def ln_tangent(self, at: Term, x: Term) -> Claim:
         """The logarithm lies under its tangent."""
+        at, x = as_term(at), as_term(x)
         self._prove("ln needs positive numbers", [compared(">", y, 0) for y in (at, x)])
-        claim = ln(x) <= ln(at) + (x - at) / sympy.sympify(at)
+        claim = ln(x) <= ln(at) + (x - at) / at
         self._take("law", "ln lies under its tangent", [claim])
         return claim
 
     def ln_product(self, left: Term, right: Term) -> Claim:
         self._prove("ln needs positive numbers", [compared(">", y, 0) for y in (left, right)])
-        claim = equal(ln(left * right), ln(left) + ln(right))
+        claim = equal(ln(as_term(left) * as_term(right)), ln(left) + ln(right))
         self._take("law", "ln turns a product into a sum", [claim])
         return claim
 
@@ -454,16 +498,14 @@ class Proof:
 
 
 def _smooth(term: Term, x: Term) -> Iterator[Claim]:
-    """The conditions under which a term has derivatives in x."""
+    """The conditions under which a term that has a value has derivatives in x."""
     if x not in unknowns(term) or term == x:
         return
     for part in term.args:
         yield from _smooth(part, x)
     if isinstance(term, Root | Log):
         yield compared(">", term.args[0], 0)
-    elif term.is_Pow and term.exp.is_Integer:
-        yield from [compared("!=", term.base, 0)] if term.exp < 0 else []
-    elif not (term.is_Add or term.is_Mul or isinstance(term, Exp)):
+    elif not (term.is_Add or term.is_Mul or term.is_Pow or isinstance(term, Exp)):
         raise Unproved(f"{text(term)} may have no derivative")
 
 

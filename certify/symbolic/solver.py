@@ -63,17 +63,22 @@ class _Running:
     """A solver for linear claims, which gets its commands only when it is asked something."""
 
     def __init__(self) -> None:
-        self.context = z3.Context()
-        self.pending = [
+        self._context: z3.Context | None = None
+        self._sent = 0
+        self.commands = [
             f"(set-option :rlimit {_LINEAR_WORK})",
             "(set-option :smt.arith.solver 2)",
             "(push)",
         ]
 
     def refutes(self, claim: str) -> bool:
-        script = "\n".join([*self.pending, f"(push) (assert {claim}) (check-sat) (pop)"])
-        self.pending = []
-        return _answer(self.context, script) == "unsat"
+        self._context = self._context or z3.Context()
+        new, self._sent = self.commands[self._sent :], len(self.commands)
+        script = "\n".join([*new, f"(push) (assert {claim}) (check-sat) (pop)"])
+        return _answer(self._context, script) == "unsat"
+
+    def rest(self) -> None:
+        self._context, self._sent = None, 0
 
 
 class Problem:
@@ -97,14 +102,19 @@ class Problem:
         self.settled: set[str] = set()
 
     def command(self, command: str) -> None:
-        self._light.pending.append(command)
-        self._full.pending.append(command)
+        self._light.commands.append(command)
+        self._full.commands.append(command)
+
+    def rest(self) -> None:
+        """Free the solvers' memory, some 40 MB. The next question starts them again."""
+        self._light.rest()
+        self._full.rest()
 
     def tell(self, claim: str, *, is_light: bool = True) -> None:
         if claim in self.told:
             return
         self.told.add(claim)
-        (self.command if is_light else self._full.pending.append)(f"(assert {claim})")
+        (self.command if is_light else self._full.commands.append)(f"(assert {claim})")
 
     def unknowns(self, formulas: Iterable[Formula]) -> frozenset[int]:
         found = (self.variables[number].unknowns for f in formulas for number in f.variables)

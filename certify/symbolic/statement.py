@@ -5,20 +5,17 @@ from dataclasses import dataclass, replace
 from functools import wraps
 from typing import Literal
 
-import sympy
-
 from certify.model.errors import FalseClaim
 from certify.symbolic.instances import numbers_for
 from certify.symbolic.printing import text
 from certify.symbolic.proof import Lemma, Library, NotShown, Proof
 from certify.symbolic.steps import SYMBOLIC, Step
-from certify.symbolic.terms import All, Claim, Unproved
+from certify.symbolic.terms import Claim, Unproved, conjuncts, negated
 
 Status = Literal[
     "proved", "argued", "corrected", "extended", "checked on cases", "assumed", "failed"
 ]
 IN_PROSE = "The hypotheses and the conclusion are in words, so nothing ties them to the steps."
-NO_INSTANCE = "No numbers were found that meet the hypotheses, so they may contradict each other."
 
 
 @dataclass(frozen=True)
@@ -89,15 +86,11 @@ def _counterexample(reading: Proof, error: NotShown) -> Counterexample | None:
     if error.claim != reading.conclusion:
         targets.append(("step", error.claim, error.known))
     for refutes, claim, known in targets:
-        values = numbers_for([*known, sympy.Not(All(claim))], no_empty_range=False)
+        values = numbers_for([*known, negated(claim)], no_empty_range=False)
         if values is not None:
             written = {text(x): text(value) for x, value in values.items()}
             return Counterexample(refutes, text(claim), dict(sorted(written.items())))
     return None
-
-
-def _conjuncts(claim: Claim) -> Sequence[Claim]:
-    return claim.args if isinstance(claim, All) else [claim]
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,12 +109,6 @@ class Statement(Lemma):
         if faults := {erratum.fault for erratum in self.errata}:
             return "corrected" if faults - {"narrow"} else "extended"
         return "argued" if in_words else "proved"
-
-    def _has_instance(self, proof: Proof) -> bool:
-        if numbers_for([*proof.premises, *proof.hints], no_empty_range=True) is not None:
-            return True
-        proof.require_consistent()
-        return False
 
     def _read(self) -> Proof:
         reading = _Reading()
@@ -151,8 +138,8 @@ class Statement(Lemma):
                 gaps.append(IN_PROSE)
             elif proof.conclusion is None:
                 raise Unproved("the proof must return its conclusion")
-            elif not self._has_instance(proof):
-                gaps.append(NO_INSTANCE)
+            else:
+                gaps += proof.doubts()
         except NotShown as error:
             failure, stated = str(error), self._read()
             counterexample = _counterexample(stated, error)
@@ -172,7 +159,7 @@ class Statement(Lemma):
         hypotheses = "\n".join(
             f"{words}: {'; '.join(map(text, claims))}" for words, claims in stated.hypotheses
         )
-        conclusions = [] if stated.conclusion is None else _conjuncts(stated.conclusion)
+        conclusions = [] if stated.conclusion is None else conjuncts(stated.conclusion)
         return Outcome(
             self.name,
             self.title,

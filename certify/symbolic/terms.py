@@ -11,6 +11,7 @@ from sympy.logic.boolalg import Boolean
 
 Term = Any  # a sympy expression, an int or a Fraction
 Claim = Any  # a comparison of terms, or a logical combination of claims; a list means "and"
+_HIGHEST_POWER = 100
 
 
 class Unproved(Exception):
@@ -126,6 +127,10 @@ def as_claim(claim: Claim) -> Claim:
     return claim
 
 
+def conjuncts(claim: Claim) -> list[Claim]:
+    return [x for part in claim.args for x in conjuncts(part)] if type(claim) is All else [claim]
+
+
 def implies(condition: Claim, consequence: Claim) -> Claim:
     return Implies(as_claim(condition), as_claim(consequence))
 
@@ -166,7 +171,7 @@ def total(low: Term, high: Term, term: Callable[[Term], Term]) -> Term:
 
 def product(factors: Iterable[Term]) -> Term:
     """As sympy multiplies, except that x/x stays, since a substitution may have made x 0."""
-    flat = [part for factor in factors for part in sympy.Mul.make_args(factor)]
+    flat = [part for factor in factors for part in sympy.Mul.make_args(as_term(factor))]
     powers = [part.as_base_exp() if part.is_Pow else (part, sympy.S.One) for part in flat]
     above = {base for base, power in powers if not power.is_negative}
     return sympy.Mul(
@@ -177,8 +182,23 @@ def product(factors: Iterable[Term]) -> Term:
     )
 
 
-def _is_root(term: Term) -> bool:
-    return bool(term.is_Pow and term.exp.is_Rational and term.exp.q == 2)
+@lru_cache(maxsize=1 << 16, typed=True)
+def as_term(value: Term) -> Term:
+    """With our functions for sympy's, which would square √x to x even where x is negative."""
+    term = sympy.sympify(value)
+    if term is sympy.E:
+        return Exp(1)
+    if term.is_Atom and not (term.is_Rational or term.is_Symbol or isinstance(term, Boolean)):
+        raise Unproved(f"{term} is no exact real number; write one such as Fraction(1, 2)")
+    parts = [as_term(part) for part in term.args]
+    if term.is_Pow and term.exp.is_Rational and abs(term.exp.p) > _HIGHEST_POWER:
+        raise Unproved(f"{term}: an exponent may be at most {_HIGHEST_POWER}")
+    if term.is_Pow and not term.exp.is_Integer:
+        is_root = term.exp.is_Rational and term.exp.q == 2
+        return Root(parts[0]) ** term.exp.p if is_root else Power(*parts)
+    if isinstance(term, sympy.log | sympy.exp):
+        return (Log if isinstance(term, sympy.log) else Exp)(*parts)
+    return rebuilt(term, parts)
 
 
 def rebuilt(term: Term, parts: list[Term]) -> Term:
@@ -187,16 +207,13 @@ def rebuilt(term: Term, parts: list[Term]) -> Term:
         return term
     if term.is_Relational or isinstance(term, sympy.Max | sympy.Min):
         return term.func(*parts, evaluate=False)
-    if term.is_Pow and not term.exp.is_Integer:
-        return Root(parts[0]) ** term.exp.p if _is_root(term) else Power(*parts)
     if term.is_Pow and term.exp < 0 and parts[0] == 0:
         return Reciprocal(0) ** -term.exp
-    if isinstance(term, sympy.log | sympy.exp):
-        return (Log if isinstance(term, sympy.log) else Exp)(*parts)
     return product(parts) if term.is_Mul else term.func(*parts)
 
 
 def renamed(term: Term, names: Mapping[Term, Term]) -> Term:
+    term = as_term(term)
     if not term.args:
         return names.get(term, term)
     return rebuilt(term, [renamed(part, names) for part in term.args])
@@ -204,8 +221,9 @@ def renamed(term: Term, names: Mapping[Term, Term]) -> Term:
 
 def substituted(term: Term, values: Mapping[Term, Any]) -> Term:
     """`values` gives a term for a symbol, and a Python function for a sequence."""
+    term = as_term(term)
     if not term.args:
-        return values.get(term, term)
+        return as_term(values.get(term, term))
     if unknowns(term).isdisjoint(values):
         return term
     if isinstance(term, Ranged):
@@ -219,11 +237,54 @@ def substituted(term: Term, values: Mapping[Term, Any]) -> Term:
         )
     parts = [substituted(part, values) for part in term.args]
     if isinstance(term, AppliedUndef) and term.func in values:
-        value = sympy.sympify(values[term.func](*parts))
-        if term.is_integer and not value.is_integer:
-            raise Unproved(f"{term.func} stands for whole numbers, and {value} may not be one")
-        return value
+        return values[term.func](*parts)
     return rebuilt(term, parts)
+
+
+def sequence_for(sequence: Any, function: Callable[..., Term], within: Claim) -> Any:
+    """`function` as a value for `substituted`. It is called once, on symbols of its own.
+
+    Python could answer `k == 0` differently for two ways to write one number.
+    """
+    calls = [call.args for call in within.atoms(AppliedUndef) if call.func == sequence]
+    if len({len(arguments) for arguments in calls}) > 1:
+        raise Unproved(f"{sequence} must always take the same number of arguments")
+    places = [
+        sympy.Dummy(integer=True) if all(x.is_integer for x in column) else sympy.Dummy()
+        for column in zip(*calls, strict=True)
+    ]
+    body = as_term(function(*places))
+    if sequence(*places).is_integer and not body.is_integer:
+        raise Unproved(f"{sequence} stands for whole numbers, and {body} may not be one")
+    return lambda *arguments: substituted(body, dict(zip(places, arguments, strict=True)))
+
+
+def negated(claim: Claim) -> Claim:
+    """Unlike `~`, this leaves sympy nothing to decide."""
+    return sympy.Not(All(claim))
+
+
+def domain(term: Term) -> list[Claim]:
+    """What must hold for a term or a claim to have a value, with no 1/0, ln 0 or √−1 in it."""
+
+    def provided(condition: Claim, inner: Term) -> list[Claim]:
+        return [Implies(condition, All(*needs))] if (needs := domain(inner)) else []
+
+    term = as_term(term)
+    if isinstance(term, Implies | sympy.Implies):
+        return provided(*term.args)
+    if isinstance(term, When):
+        test, then, otherwise = term.args
+        return [*domain(test), *provided(test, then), *provided(negated(test), otherwise)]
+    parts = term.args[:3] if isinstance(term, Ranged) else term.args
+    found = [need for part in parts for need in domain(part)]
+    if isinstance(term, Ranged) and (needs := domain(term.args[3])):
+        found.append(Every(*parts, All(*needs)))
+    if isinstance(term, Root | Log | Power):
+        found.append(compared(">=" if isinstance(term, Root) else ">", parts[0], 0))
+    if isinstance(term, Reciprocal) or (term.is_Pow and term.exp < 0):
+        found.append(compared("!=", parts[0], 0))
+    return list(dict.fromkeys(found))
 
 
 @lru_cache(maxsize=1 << 16)
@@ -238,12 +299,9 @@ def unknowns(term: Term) -> frozenset[Any]:
 
 
 def spelled_out(term: Term) -> Term:
-    """One of sympy's own functions in terms of ours. Any other term is returned as it is."""
-    if isinstance(term, sympy.log | sympy.exp) or term is sympy.E:
-        return (Log if isinstance(term, sympy.log) else Exp)(*(term.args or [1]))
-    if _is_root(term):
-        return Root(term.base) ** term.exp.p
-    if isinstance(term, Power) or (term.is_Pow and not term.exp.is_Integer):
+    """A power, |x|, max, min or ceiling in simpler terms. Any other term stays as it is."""
+    term = as_term(term)
+    if isinstance(term, Power):
         base, exponent = term.args
         undefined = sympy.Function("undefined power")(base, exponent)
         return When(compared(">", base, 0), Exp(product([exponent, Log(base)])), undefined)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from proved import STATEMENTS, runs
 
-from certify.symbolic.statement import NO_INSTANCE
+from certify.symbolic.proof import NO_INSTANCE
 
 COQ = Path(__file__).parents[2] / "proofs" / "coq"
 

@@ -6,7 +6,8 @@ import pytest
 import sympy
 
 from certify.symbolic import Erratum, equal, every, lemma, ln, sqrt, statement
-from certify.symbolic.statement import IN_PROSE, NO_INSTANCE
+from certify.symbolic.proof import NO_INSTANCE
+from certify.symbolic.statement import IN_PROSE
 
 
 def outcome_of(prove, **options):
