@@ -8,6 +8,7 @@ from importlib import import_module
 
 _NAMES = {
     "api.certificates": ("audit", "check", "export", "prove", "report", "sse"),
+    "api.defence": ("Defence", "defend"),
     "api.laboratory": ("compare_defences", "reproduce", "simulate", "simulate_market", "sweep"),
     "api.logs": ("Monitoring", "fit", "monitor"),
     "api.results": ("Audit", "Certificate", "Result", "Simulation", "Sweep"),

@@ -4,6 +4,8 @@ from certify.api.certificates import export as export
 from certify.api.certificates import prove as prove
 from certify.api.certificates import report as report
 from certify.api.certificates import sse as sse
+from certify.api.defence import Defence as Defence
+from certify.api.defence import defend as defend
 from certify.api.laboratory import compare_defences as compare_defences
 from certify.api.laboratory import reproduce as reproduce
 from certify.api.laboratory import simulate as simulate

@@ -100,6 +100,7 @@ def report(
     output: FilePath | None = None,
     figures: FilePath | None = None,
     log: object = None,
+    no_defend: bool = False,
     **keys: Unpack[FollowerKeys],
 ) -> None:
     """Write a page (.html or .md) of one game or certificate, or a table (.tex) of several."""
@@ -107,7 +108,8 @@ def report(
 
     path, folder = optional_path("output", output), optional_path("figures", figures)
     require_outputs(len(sources), path, folder)
-    write_report([_subject(source, log, keys) for source in sources], path, folder)
+    subjects = [_subject(source, log, keys) for source in sources]
+    write_report(subjects, path, folder, defend=not no_defend)
 
 
 def export(certificate: CertificateLike, *, output: FilePath, to: Literal["coq"] = "coq") -> None:

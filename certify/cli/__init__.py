@@ -11,6 +11,7 @@ import typer
 from certify.cli import (
     audit,
     check,
+    defend,
     export,
     fit,
     monitor,
@@ -29,6 +30,7 @@ from certify.model.errors import FalseClaim, InputError, Undecided
 
 COMMANDS: list[Callable[..., Exit | None]] = [
     check.check,
+    defend.defend,
     check.sse,
     verify.verify,
     prove.prove,

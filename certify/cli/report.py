@@ -32,6 +32,9 @@ Figures = Annotated[
     Path | None,
     typer.Option(metavar="DIR", help="Save each plot here as PDF and SVG, with its data."),
 ]
+NoDefend = Annotated[
+    bool, typer.Option("--no-defend", help="Leave out the comparison of fixes, which is quicker.")
+]
 
 
 def report(
@@ -47,6 +50,7 @@ def report(
     leading_player: LeadingPlayer = None,
     follower_payoffs: FollowerPayoffs = None,
     log: Log = None,
+    no_defend: NoDefend = False,
 ) -> None:
     """A page for people, with its certificate inside; or a table and figures for a paper."""
     from certify.jobs.report import require_outputs, subject_at, write_report
@@ -61,5 +65,5 @@ def report(
     )
     with shown_progress() as progress:
         subjects = [subject_at(path, flags, normalize, log, progress) for path in sources]
-        written = write_report(subjects, output, figures, progress)
+        written = write_report(subjects, output, figures, progress, not no_defend)
     print(f"Wrote {', '.join(map(str, written))}." if written else "There is no plot to write.")

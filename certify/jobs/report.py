@@ -81,16 +81,19 @@ def require_outputs(sources: int, output: Path | None, figures: Path | None) -> 
         raise InputError("a page takes one instance or certificate; a .tex table takes several")
 
 
-def _page(subject: Subject, source: str, progress: Progress) -> Page:
+def _page(subject: Subject, source: str, progress: Progress, defend: bool) -> Page:
     if isinstance(subject, StoredLog):
         certificate = log_certificate(subject.data, subject.log)
         page: Page = log_subject(subject.data).log_page(certificate, subject.log, progress)
         return page
+    from certify.jobs.defend.job import report_advice
     from certify.reports.page import game_page
     from certify.reports.plots import plots_of
 
     certificate, notes = subject.checked.certificate, subject.checked.notes
-    return game_page(certificate, notes, subject.title, plots_of(certificate, progress), source)
+    advice = report_advice(subject.checked, source, progress, wanted=defend)
+    plots = plots_of(certificate, progress)
+    return game_page(certificate, notes, subject.title, plots, source, advice)
 
 
 def _row(number: int, subject: Subject) -> tuple[str, Certificate]:
@@ -105,6 +108,7 @@ def write_report(
     output: Path | None,
     figures: Path | None,
     progress: Progress = silent,
+    defend: bool = True,
 ) -> list[Path]:
     """Returns the files and folders written. Several subjects' figures go to 1/, 2/ and so on."""
     written = []
@@ -112,7 +116,8 @@ def write_report(
         write_text(output, latex_table([_row(*numbered) for numbered in enumerate(subjects, 1)]))
         written, output = [output], None
     for number, subject in enumerate(subjects if output or figures else (), 1):
-        page = _page(subject, quote(output.name) if output else "report.html", progress)
+        source = quote(output.name) if output else "report.html"
+        page = _page(subject, source, progress, defend and output is not None)
         progress("writing the report", 0, 1)
         if output:
             log = subject.log if isinstance(subject, StoredLog) else None

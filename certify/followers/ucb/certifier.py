@@ -5,7 +5,7 @@ from fractions import Fraction
 from shlex import quote
 from typing import TYPE_CHECKING
 
-from certify.followers.certifier import AttackWords, Certifier, Plots
+from certify.followers.certifier import AttackWords, Candidate, Certifier, Plots
 from certify.followers.ucb.appendix_d import test_attack
 from certify.followers.ucb.search.bounds import find_bounds
 from certify.followers.ucb.search.float_instance import FloatInstance
@@ -13,11 +13,11 @@ from certify.followers.ucb.words.attack import attack_words
 from certify.followers.ucb.words.caveats import caveats
 from certify.games.lp.solver import Solver
 from certify.kernel.game.values import Bounds, Sse
-from certify.kernel.ucb.settings import ucb_of
+from certify.kernel.ucb.settings import LIBRARY_PARAMETERS, Ucb, ucb_of
 from certify.kernel.ucb.values import UcbBounds
 from certify.kernel.values import Certificate
 from certify.model.instance import Instance
-from certify.model.numbers import root_text, short_root
+from certify.model.numbers import root_text, short_root, to_decimal
 from certify.model.progress import Progress
 from certify.pages.latex import latex_number
 
@@ -71,6 +71,16 @@ class UcbCertifier(Certifier):
 
     def caveats(self, certificate: Certificate) -> Iterable[str]:
         return caveats(certificate)
+
+    def candidates(self, instance: Instance) -> list[Candidate]:
+        """With noise, little is proved below c = 2σ. A library's own parameter is c/√2."""
+        spread = instance.upper.follower.most() - instance.lower.follower.least() or Fraction(1)
+        usual = max(3 * instance.noise.sigma if instance.noise else Fraction(0), spread / 10)
+        values = (usual * 3 / 4, usual, 2 * usual, 2 * (usual + spread))
+        own = instance.follower
+        key = LIBRARY_PARAMETERS[own.library] if isinstance(own, Ucb) and own.library else None
+        scale = Fraction(7, 10) if key else Fraction(1)
+        return [{key or "c": Fraction(to_decimal(c * scale, 2))} for c in values]
 
     def limit(self, bounds: Bounds) -> Fraction | None:
         return bounds.limit if isinstance(bounds, UcbBounds) else None
