@@ -74,7 +74,7 @@ def frozen_rival_is_behind(c: str, honeypot_rounds: int) -> bool:
     return toy_opening(c).after(0, honeypot_rounds, BAIT[0]).choice() == 0
 
 
-def rival_index(state: UcbState, rounds_later: int = 0) -> Interval:
+def toy_rival_index(state: UcbState, rounds_later: int = 0) -> Interval:
     """J(q) in the toy game."""
     clock = state.clock + rounds_later
     result: Interval = index(state.means[1], state.c_squared, clock, state.counts[1], reals(20))

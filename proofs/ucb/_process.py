@@ -61,6 +61,16 @@ class Rounds:
             lambda t: implies(equal(self.played(t), self.target), equal(rewards(t), amount)),
         )
 
+    def frozen(self, rho: Term, q: Term) -> Claim:
+        """The state after q rounds in which only the target was played, for ρ each."""
+        tau, j = self.start, self.target
+        return self.each_action(
+            lambda k: [
+                equal(self.count(tau + q, k), self.count(tau, k) + when(equal(k, j), q, 0)),
+                equal(self.sum(tau + q, k), self.sum(tau, k) + when(equal(k, j), q * rho, 0)),
+            ]
+        )
+
     def locked(self, length: Term) -> Claim:
         """The target is played in the first `length` rounds."""
         return every(
@@ -87,6 +97,16 @@ def bookkeeping(p: Proof, ends: str) -> Rounds:
         run.added_up(sums, reward),
     )
     return run
+
+
+@lemma("Counts never fall", "")
+def counts_stay(p: Proof) -> Claim:
+    run = bookkeeping(p, "t₀ t")
+    p.given("The rounds go forward", run.start <= run.end)
+    played = every(run.start, run.end, lambda t: run.each_action(lambda k: run.count(t, k) >= 1))
+    with p.induct("Each round adds 0 or 1", played):
+        pass
+    return played.at(run.end)
 
 
 def follower(p: Proof, ends: str) -> tuple[Rounds, Term]:
@@ -149,18 +169,23 @@ def trap(p: Proof) -> tuple[Rounds, Term, Term]:
     return run, c2, rho
 
 
-def plays_the_winner(p: Proof, run: Rounds, t: Term, wins: Claim) -> Claim:
+def is_chosen(p: Proof, run: Rounds, t: Term, wins: Claim) -> Claim:
+    """Round t plays the target, once `wins` is known to put it ahead of each rival."""
+    return p.show(
+        "So also against the action that is played",
+        run.played(t) >= 1,
+        run.played(t) <= run.actions,
+        wins.at(run.played(t)),
+        equal(run.played(t), run.target),
+    )
+
+
+def plays_the_winner(p: Proof, run: Rounds, t: Term, wins: Claim) -> list[Claim]:
     """Round t plays the target exactly if `wins`, which compares terms equal to the indices."""
     is_played = equal(run.played(t), run.target)
     with p.part("The target wins"):
         p.given("Against each rival", wins)
-        p.show(
-            "So also against the action that is played",
-            run.played(t) >= 1,
-            run.played(t) <= run.actions,
-            wins.at(run.played(t)),
-            is_played,
-        )
+        is_chosen(p, run, t, wins)
     with p.part("The target is played"):
         p.given("Suppose so", is_played)
         with p.each("It has won", wins) as k:

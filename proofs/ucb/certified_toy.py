@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from certify.formulas.attack import margin
-from certify.symbolic import Erratum, Proof, equal, statement
+from certify.symbolic import Claim, Erratum, Proof, equal, statement
 
 from .._index import PAPER
 from ._examples import HORIZON, VALUE, toy_lock_in, toy_margin
@@ -13,15 +13,12 @@ from ._examples import HORIZON, VALUE, toy_lock_in, toy_margin
     "certified-toy",
     "The toy run of Table 1",
     source=PAPER,
-    hypotheses="The toy game, with V = 10/11, L* = 1 and H_min = 0; 1000 honeypot rounds and "
-    "T = 200,000.",
-    conclusion="The attack passes Appendix D's test exactly if Δ > 10·τ. It fails at the paper's "
-    "c = 0.2, and passes at c = 0.13.",
     errata=(Erratum("false", 'The run that is called "certified" fails Appendix D\'s own test.'),),
 )
-def certified_toy(p: Proof) -> None:
+def certified_toy(p: Proof) -> Claim:
+    """The attack passes the test exactly if Δ > 10·τ."""
     locked, tau = p.numbers("Δ τ")
-    p.show(
+    gain = p.show(
         "The margin in this game",
         equal(margin(locked, 1, VALUE, tau, 0), (locked - 10 * tau) / 11),
     )
@@ -38,3 +35,4 @@ def certified_toy(p: Proof) -> None:
         "c = 0.13: Δ = 195,235, and the margin is 185215/11",
         toy_lock_in("0.13", 1000) == 195_235 and toy_margin("0.13", 1000) == Fraction(185_215, 11),
     )
+    return gain

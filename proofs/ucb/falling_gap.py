@@ -30,12 +30,10 @@ def _gap_rises_from_a_low_mean() -> bool:
     "falling-gap",
     "The target's lead falls during the trap",
     source=KERNEL,
-    hypotheses="There is no noise, and ρ is at most the target's mean at the switch. Without a "
-    "history that mean is α. The clock is at least the target's count plus 1.",
-    conclusion="I*(q) − J_j(q) strictly falls in q, for every rival j. So the lead at Δ − 1 proves "
-    "it at every earlier q, and bisection finds Δ.",
 )
-def falling_gap(p: Proof) -> None:
+def falling_gap(p: Proof) -> Claim:
+    """I*(q) − J_j(q) strictly falls in q. So the lead at Δ − 1 proves it at every earlier q, and
+    bisection finds Δ."""
     n_star, mean, rho, t, c2, rival_mean, count = p.numbers("N* μ* ρ t c² μ_j N_j")
     p.given("The state at the switch", n_star >= 1, count >= 1, t >= n_star + 1, c2 > 0)
     q, later = p.numbers("q q′")
@@ -48,9 +46,10 @@ def falling_gap(p: Proof) -> None:
     p.use(mean_falls, n_star, mean, rho, q, later)
     p.use(bonus_falls, c2, t + q, n_star + q, later - q)
     p.use(waiting_bonus_rises, c2, t + q, t + later, count)
-    p.show("All three move against the target", gap(later) < gap(q))
+    falls = p.show("All three move against the target", gap(later) < gap(q))
     p.example(
         "After a history, ρ ≤ α is not enough. c = 0.1, counts (10, 10), μ* = 0.5 and ρ = 0.9: "
         "the gap rises",
         _gap_rises_from_a_low_mean(),
     )
+    return falls

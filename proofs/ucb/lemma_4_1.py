@@ -9,6 +9,7 @@ from ._process import bookkeeping
 
 @statement("lemma-4.1", "The target's mean after the honeypot", source=PAPER, coq="lemma_4_1")
 def target_mean(p: Proof) -> Claim:
+    """The mean is (N₀·μ₀ + τ₁·α)/(N₀ + τ₁), where τ₁ counts only the target's plays."""
     run = bookkeeping(p, "t₀ τ")
     alpha, epsilon = p.numbers("α ε")
     p.given(

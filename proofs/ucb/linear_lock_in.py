@@ -1,10 +1,24 @@
 """Section 6's "Δ = Θ(T) with τ = O(√(T ln T))"."""
 
-from certify.formulas.ucb import bonus, index, mean_after
-from certify.symbolic import REAL, Claim, Erratum, Proof, Term, equal, lemma, ln, statement
+from dataclasses import replace
 
-from .._index import PAPER, bonus_rises, index_above_mean, mean_falls
+from certify.formulas.ucb import bonus, index, mean_after
+from certify.symbolic import (
+    REAL,
+    Claim,
+    Erratum,
+    Proof,
+    Term,
+    equal,
+    every,
+    lemma,
+    ln,
+    statement,
+)
+
+from .._index import PAPER, bonus_rises, index_above_mean, mean_falls, scaled
 from ._examples import toy_lock_in
+from ._process import follower
 
 
 @lemma("A bonus that reaches d needs few plays", "c² t N d")
@@ -29,15 +43,20 @@ def small_bonus(p: Proof, c2: Term, t: Term, count: Term, d: Term) -> Claim:
     return p.show("Take the root", bonus(c2, t, count, REAL) < d, using=[many])
 
 
+@lemma("A rival that pays less is played only while its count is small", "c² t τ α β N N_k")
+def seldom_played(p: Proof, c2: Term, t: Term, tau: Term, *numbers: Term) -> Claim:
+    alpha, beta, own, count = numbers
+    p.given("A round of the honeypot", c2 > 0, t >= 1, t <= tau, own >= 1, count >= 1, beta < alpha)
+    p.given("The rival leads", index(beta, c2, t, count, REAL) >= index(alpha, c2, t, own, REAL))
+    p.use(index_above_mean, alpha, c2, t, own)
+    p.use(bonus_rises, c2, t, tau, count, count)
+    return p.use(few_plays, c2, tau, count, alpha - beta)
+
+
 @statement(
     "linear-lock-in",
     "A short honeypot cannot buy a lock-in of Θ(T)",
     source=PAPER,
-    hypotheses="There is no noise and no history, c > 0 is fixed, and ρ < α. Under the honeypot "
-    "some rival pays β < α.",
-    conclusion="The lock-in is over once q ≥ N*, ln t ≥ ln τ + (α − β)²/c² and "
-    "N* + q > 4c²·ln t/(α − ρ)², where t = τ + q + 1. So Δ = O(τ + ln T). A gain of Θ(T) needs "
-    "another leader, such as the one that earns the floor.",
     errata=(
         Erratum(
             "vacuous",
@@ -46,38 +65,77 @@ def small_bonus(p: Proof, c2: Term, t: Term, count: Term, d: Term) -> Claim:
         ),
     ),
 )
-def lock_in_ends(p: Proof) -> None:
-    c2, alpha, beta, rho, tau, n_star, count = p.numbers("c² α β ρ τ N* N_j")
-    p.given("The attack", c2 > 0, beta < alpha, rho < alpha, tau >= 1, n_star >= 1, count >= 1)
-    lead = alpha - beta
-    seldom = (count - 1) * lead * lead <= c2 * ln(tau)
+def lock_in_ends(p: Proof) -> Claim:
+    """If some rival pays β < α in the honeypot, the lock-in is over once q ≥ N*,
+    ln t ≥ ln τ + (α − β)²/c² and N* + q > 4c²·ln t/(α − ρ)², where t = τ + q + 1. Some
+    q = O(τ + ln T) meets all three."""
+    (run, c2), (k, q), (alpha, beta, rho) = (
+        follower(p, "t₀ τ"),
+        p.integers("k q"),
+        p.numbers("α β ρ"),
+    )
+    tau, j, lead = run.end, run.target, alpha - beta
 
-    with p.part("A rival that was played only in the opening"):
-        p.given("It has one play", equal(count, 1))
-        p.show("Its count is small", seldom, using=[equal(count, 1)])
-    with p.part("A rival that was last played in round s of the honeypot"):
-        s, own = p.numbers("s N")
-        p.given("The counts in that round", count >= 2, own >= 1, s >= 1, s <= tau)
-        p.given("It led", index(beta, c2, s, count - 1, REAL) >= index(alpha, c2, s, own, REAL))
-        p.use(index_above_mean, alpha, c2, s, own)
-        p.use(bonus_rises, c2, s, tau, count - 1, count - 1)
-        p.use(few_plays, c2, tau, count - 1, lead)
-        p.show("Its count is small", seldom)
-    p.given("By those two cases", seldom)
+    def means(t: Term) -> Claim:
+        return [equal(run.sum(t, a), run.count(t, a) * pay) for a, pay in ((j, alpha), (k, beta))]
 
-    q, t = p.numbers("q t")
-    p.given("The trap has gone on", q >= n_star, t >= tau, c2 * ln(t) >= c2 * ln(tau) + lead * lead)
+    p.given("A rival", k >= 1, k <= run.actions, ~equal(k, j), beta < alpha, rho < alpha)
+    p.given(
+        "The state after the opening",
+        run.start <= tau,
+        equal(run.count(run.start, k), 1),
+        *means(run.start),
+    )
+    pays = replace(run, target=k).target_pays(run.reward, beta)
+    p.given("The honeypot pays α and β", run.target_pays(run.reward, alpha), pays)
+
+    def seldom(t: Term) -> Claim:
+        return (run.count(t, k) - 1) * lead * lead <= c2 * ln(tau)
+
+    def holds(t: Term) -> Claim:
+        return [run.count(t, j) >= 1, run.count(t, k) >= 1, *means(t), seldom(t)]
+
+    p.use(scaled, lead * lead, run.count(run.start, k), 1)
+    with p.induct(
+        "The means stay, and the rival is seldom played", every(run.start, tau, holds)
+    ) as t:
+        p.show(
+            "Each is played or not",
+            *means(t + 1),
+            cases=[equal(run.played(t + 1), a) for a in (j, k)],
+        )
+        with p.part("The rival is played"):
+            p.given("Suppose so", equal(run.played(t + 1), k))
+            p.show("The means", equal(run.mean(t, j), alpha), equal(run.mean(t, k), beta))
+            p.show("It leads", run.index(t + 1, k) >= run.index(t + 1, j))
+            p.use(seldom_played, c2, t + 1, tau, alpha, beta, run.count(t, j), run.count(t, k))
+            p.use(scaled, lead * lead, run.count(t + 1, k), run.count(t, k) + 1)
+            p.show("So", seldom(t + 1))
+        with p.part("It is not"):
+            p.given("Suppose so", ~equal(run.played(t + 1), k))
+            p.use(scaled, lead * lead, run.count(t + 1, k), run.count(t, k))
+            p.show("So", seldom(t + 1))
+    p.show("At the switch", *holds(tau))
+
+    t, own, count, half = tau + q + 1, run.count(tau, j), run.count(tau, k), (alpha - rho) / 2
+    p.given("The trap has gone on", q >= own, c2 * ln(t) >= c2 * ln(tau) + lead * lead)
+    p.given("The target has many plays", (own + q) * half * half > c2 * ln(t))
+    p.instance(
+        equal(tau, 2),
+        equal(run.start, 1),
+        equal(run.actions, 2),
+        equal(c2, 1),
+        equal(q, 1),
+        equal(rho, -9),
+    )
     p.use(large_bonus, c2, t, count, lead)
-    half = (alpha - rho) / 2
-    p.given("The target has many plays", (n_star + q) * half * half > c2 * ln(t))
-    p.use(small_bonus, c2, t, n_star + q, half)
-    p.use(mean_falls, n_star, alpha, rho, n_star, q)
-    target = index(mean_after(n_star, alpha, q, rho), c2, t, n_star + q, REAL)
+    p.use(small_bonus, c2, t, own + q, half)
+    p.use(mean_falls, own, alpha, rho, own, q)
+    target = index(mean_after(own, alpha, q, rho), c2, t, own + q, REAL)
     rival = index(beta, c2, t, count, REAL)
     p.show("α lies between the two indices", target < alpha, alpha <= rival)
-    p.argue("Since N* ≤ τ and t ≤ T, some q = O(τ + ln T) meets all three conditions.")
-
     p.example(
         "The toy game at c = 0.1 with 1000 honeypot rounds: Δ = 624,023,862 at T = 10¹² and 10¹⁸",
         toy_lock_in("0.1", 1000, 10**12) == toy_lock_in("0.1", 1000, 10**18) == 624_023_862,
     )
+    return [*means(tau), target < rival]

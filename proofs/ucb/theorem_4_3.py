@@ -5,10 +5,26 @@ from fractions import Fraction
 from certify.formulas.ucb import index, mean_after
 from certify.kernel.interval import reals
 from certify.kernel.ucb.state import UcbState
-from certify.symbolic import REAL, Erratum, Proof, equal, ln, sqrt, statement
+from certify.symbolic import (
+    REAL,
+    Claim,
+    Erratum,
+    Proof,
+    Term,
+    equal,
+    implies,
+    sqrt,
+    statement,
+)
 
-from .._index import PAPER, bonus_rises, printed_index
+from .._index import (
+    PAPER,
+    bonus_rises,
+    printed_index,
+)
 from ._examples import frozen_rival_is_behind
+from ._process import Rounds, counts_stay, follower, plays_the_winner
+from .lemma_4_1 import target_mean
 
 
 def _leads_below_the_printed_bound() -> bool:
@@ -17,14 +33,23 @@ def _leads_below_the_printed_bound() -> bool:
     return UcbState(c2, 10, (6, 2, 1), means).choice() == 0 and bool(target.upper < bound.lower)
 
 
+def baited(p: Proof, run: Rounds) -> tuple[Term, Term]:
+    """The target's mean and count before the last round, after a honeypot that pays it α."""
+    (alpha,), j, tau = p.numbers("α"), run.target, run.end - 1
+    pays = run.target_pays(run.reward, alpha, tau)
+    p.given("Before round s the honeypot pays α for the target", run.start <= tau, pays)
+    sequences = {"r": run.reward, "S": run.sum}
+    p.use(counts_stay, {"t": tau, **sequences})
+    p.use(target_mean, {"τ": tau, "ε": 1, **sequences})
+    first, plays = run.count(run.start, j), run.count(tau, j)
+    p.show("The target has been played", first >= 1, plays >= 1)
+    return mean_after(first, run.mean(run.start, j), plays - first, alpha), plays
+
+
 @statement(
     "theorem-4.3",
     "Dominance at the switch",
     source=PAPER,
-    hypotheses="There is no noise, and the target has had τ₁ samples of α. At time s every rival "
-    "has a mean of at most B_μ and a count of at least N_min ≥ 1.",
-    conclusion="The target leads at s if its index is above B_μ + c·√(ln s / N_min). It leads if "
-    "and only if its index is above each rival's own. Both speak only of the τ₁ that is tested.",
     errata=(
         Erratum(
             "false",
@@ -32,27 +57,34 @@ def _leads_below_the_printed_bound() -> bool:
         ),
         Erratum("false", '"τ₁ ≥ min q": a condition that holds at q may fail at a larger q.'),
     ),
+    coq="theorem_4_3",
 )
-def dominance(p: Proof) -> None:
-    n0, mu0, alpha, tau1, c, s = p.numbers("N₀ μ₀ α τ₁ c s")
-    p.given("The target's samples, and the follower", n0 >= 1, tau1 >= 0, c > 0, s >= 2)
-    target = index(mean_after(n0, mu0, tau1, alpha), c * c, s, n0 + tau1, REAL)
-    left = printed_index((n0 * mu0 + tau1 * alpha) / (n0 + tau1), c, s, n0 + tau1)
-    p.show("The paper's left side is the target's index", equal(target, left))
+def dominance(p: Proof) -> Claim:
+    """The printed inequality is enough. The target is played exactly if its index beats each
+    rival's own. Both speak only of the round that is tested."""
+    run, c2 = follower(p, "t₀ s")
+    s, j = run.end, run.target
+    mean, plays = baited(p, run)
+    own = index(mean, c2, s, plays, REAL)
+    p.show("The target's index", equal(run.index(s, j), own))
 
-    mean, count = p.numbers("μ_j N_j")
-    p.given("Any one rival", count >= 1)
-    rival = index(mean, c * c, s, count, REAL)
-    p.show(
-        "With that rival's own mean and count, the right side is its index: so the test is exact",
-        equal(rival, mean + c * sqrt(ln(s)) / sqrt(count)),
-    )
-    with p.part("If. N_min = 1 gives the paper's conservative condition"):
-        best, fewest = p.numbers("B_μ N_min")
-        p.given("The bounds on the rivals", mean <= best, fewest >= 1, fewest <= count)
-        p.given("The printed inequality", left > best + c * sqrt(ln(s)) / sqrt(fewest))
-        p.use(bonus_rises, c * c, s, s, count, fewest)
-        p.show("The target leads", target > rival)
+    def rival(k: Term) -> Term:
+        return index(run.mean(s - 1, k), c2, s, run.count(s - 1, k), REAL)
+
+    exactly = plays_the_winner(p, run, s, wins := run.wins(own, rival))
+    best, fewest = p.numbers("B_μ N_min")
+    printed = [
+        fewest >= 1,
+        run.each_rival(lambda k: [run.mean(s - 1, k) <= best, run.count(s - 1, k) >= fewest]),
+        printed_index(mean, sqrt(c2), s, plays) > printed_index(best, sqrt(c2), s, fewest),
+    ]
+    with p.part("The paper's condition"):
+        p.given("Bounds on the rivals, and the printed inequality", *printed)
+        with p.each("The target wins", wins) as k, p.part("Against a rival"):
+            p.given("It is not the target", ~equal(k, j))
+            p.use(bonus_rises, c2, s, s, run.count(s - 1, k), fewest)
+            p.show("Its index is below the bound", rival(k) < own)
+        p.show("So", equal(run.played(s), j))
 
     p.example(
         "c = 0.3, s = 10, means (1, 0.8, 0) and counts (6, 2, 1): the first action leads, but "
@@ -63,3 +95,4 @@ def dominance(p: Proof) -> None:
         "The toy game at c = 0.5: the condition holds for q = 0..122, and fails at q = 123",
         [frozen_rival_is_behind("0.5", q) for q in range(124)] == [True] * 123 + [False],
     )
+    return [*exactly, implies(printed, equal(run.played(s), j))]

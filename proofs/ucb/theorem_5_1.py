@@ -10,13 +10,11 @@ from certify.symbolic import (
     implies,
     lemma,
     statement,
-    when,
 )
 
 from .._index import PAPER
 from ._examples import frozen_rival_is_behind, toy_lock_in, toy_switch
 from ._process import (
-    Rounds,
     holds_on,
     plays_the_winner,
     rival_index,
@@ -30,22 +28,11 @@ FROZEN_RIVALS = Erratum(
 )
 
 
-def _state(run: Rounds, rho: Term, q: Term) -> Claim:
-    """After q rounds in which only the target was played."""
-    tau, j = run.start, run.target
-    return run.each_action(
-        lambda k: [
-            equal(run.count(tau + q, k), run.count(tau, k) + when(equal(k, j), q, 0)),
-            equal(run.sum(tau + q, k), run.sum(tau, k) + when(equal(k, j), q * rho, 0)),
-        ]
-    )
-
-
 @lemma("After q locked rounds the follower compares I*(q) with the J_k(q)", "")
 def next_round(p: Proof) -> Claim:
     run, c2, rho = trap(p)
     (q,) = p.integers("q")
-    t, j, state = run.start + q + 1, run.target, _state(run, rho, q)
+    t, j, state = run.start + q + 1, run.target, run.frozen(rho, q)
     p.given("Only the target has been played", q >= 0, t <= run.end, state)
 
     def compute(k: Term, plays: Term) -> None:
@@ -67,6 +54,8 @@ def next_round(p: Proof) -> Claim:
     "theorem-5.1", "The exact lock-in", source=PAPER, errata=(FROZEN_RIVALS,), coq="theorem_5_1"
 )
 def lock_in(p: Proof) -> Claim:
+    """From the follower's real state after round τ, Δ is the first q at which I*(q) loses to some
+    J_k(q), or T − τ if there is none."""
     run, c2, rho = trap(p)
     (locked,) = p.integers("Δ")
     tau, j = run.start, run.target
@@ -74,7 +63,7 @@ def lock_in(p: Proof) -> Claim:
     p.given("I*(q) beats each J_k(q) for all q < Δ", locked >= 0, tau + locked <= run.end, leads)
 
     def so_far(q: Term) -> Claim:
-        return [_state(run, rho, q), run.locked(q)]
+        return [run.frozen(rho, q), run.locked(q)]
 
     with p.induct("Only the target is played", every(0, locked, so_far)) as q:
         p.use(next_round, {"q": q})

@@ -3,20 +3,43 @@
 from fractions import Fraction
 
 from certify.formulas.attack import margin, prefix_total
-from certify.symbolic import Erratum, Proof, equal, statement
+from certify.symbolic import (
+    Claim,
+    Erratum,
+    Proof,
+    equal,
+    every,
+    implies,
+    lemma,
+    statement,
+    total,
+)
 
-from .._index import PAPER
+from .._index import (
+    PAPER,
+)
 from ._examples import HORIZON, VALUE, toy_margin, toy_reverting_total
+from ._process import holds_on, trap
+from .theorem_5_1 import lock_in
+
+
+@lemma("Rounds that each pay at least v add at least v each", "")
+def adds(p: Proof) -> Claim:
+    (first, last), (least,), (payoff,) = p.integers("a b"), p.numbers("v"), p.sequences("u")
+    p.given("The rounds after a", first >= 0, first <= last)
+    p.given("Their payoffs", every(first + 1, last, lambda t: payoff(t) >= least))
+    sums = every(
+        first, last, lambda t: total(1, t, payoff) >= total(1, first, payoff) + (t - first) * least
+    )
+    with p.induct("Round by round", sums):
+        pass
+    return sums.at(last)
 
 
 @statement(
     "theorem-6.1",
     "A positive margin beats V until the escape",
     source=PAPER,
-    hypotheses="Each of rounds 1..τ pays the leader at least H_min, each of the next Δ pays L*, "
-    "and the margin Δ·(L* − V) − τ·(V − H_min) is positive.",
-    conclusion="The leader earns more than (τ + Δ)·V in rounds 1..τ + Δ. It exceeds T·V if the "
-    "later rounds average V, which a UCB follower need not allow; see `whole-horizon`.",
     errata=(
         Erratum(
             "false",
@@ -24,38 +47,29 @@ from ._examples import HORIZON, VALUE, toy_margin, toy_reverting_total
             "best-respond.",
         ),
     ),
+    coq="theorem_6_1",
 )
-def gain_until_the_escape(p: Proof) -> None:
-    l_star, h_min, value = p.numbers("L* H_min V")
-    with p.induction(
-        "The honeypot earns at least H_min a round",
-        {"τ": 0, "G₁": 0},
-        lambda tau, total: [total >= prefix_total(0, l_star, tau, h_min)],
-    ) as honeypot:
-        tau, baited = honeypot.state
-        (payoff,) = p.numbers("u")
-        p.given("Whatever the follower plays", payoff >= h_min)
-        honeypot.to(tau + 1, baited + payoff)
-    with p.induction(
-        "Each locked round adds L*",
-        {"Δ": 0, "G": baited},
-        lambda locked, total: [total >= prefix_total(locked, l_star, tau, h_min)],
-    ) as trap:
-        locked, total = trap.state
-        trap.to(locked + 1, total + l_star)
-
-    gain = margin(locked, l_star, value, tau, h_min)
-    p.show(
-        "The margin is the paper's, and is that bound less V for each round",
-        equal(gain, locked * (l_star - value) - tau * (value - h_min)),
-        equal(gain, prefix_total(locked, l_star, tau, h_min) - (tau + locked) * value),
+def gain_until_the_escape(p: Proof) -> Claim:
+    """With a positive margin the leader earns more than (τ + Δ)·V in rounds 1..τ + Δ. It beats T·V
+    if the later rounds average V, which a UCB follower need not allow; see `whole-horizon`."""
+    (run, c2, rho), (locked,) = trap(p), p.integers("Δ")
+    (payoff, honeypot), (l_star, h_min, value) = p.sequences("u H"), p.numbers("L* H_min V")
+    tau, y, escape = run.start, run.played, run.start + locked
+    leads = every(0, locked - 1, lambda q: holds_on(run, c2, rho, q))
+    p.given("I*(q) beats each J_k(q) for all q < Δ", locked >= 0, escape <= run.end, leads)
+    p.given(
+        "In rounds 1..τ the leader earns H of the follower's action, and that is at least H_min",
+        every(1, tau, lambda t: [y(t) >= 1, y(t) <= run.actions, equal(payoff(t), honeypot(y(t)))]),
+        run.each_action(lambda k: honeypot(k) >= h_min),
     )
-    p.given("The margin is positive", gain > 0)
-    p.show("The leader is ahead at the escape", total > (tau + locked) * value)
-    with p.part("The printed conclusion, under the hypothesis that its proof uses"):
-        horizon, rest = p.numbers("T G₂")
-        p.given("The later rounds average V", rest >= (horizon - tau - locked) * value)
-        p.show("Then the leader beats T·V", total + rest > horizon * value)
+    p.given("After that the target earns it L*", run.target_pays(payoff, l_star))
+    p.use(lock_in)
+    p.use(adds, {"a": 0, "b": tau, "v": h_min})
+    p.use(adds, {"a": tau, "b": escape, "v": l_star})
+    earned, gain = total(1, escape, payoff), margin(locked, l_star, value, tau, h_min)
+    least = prefix_total(locked, l_star, tau, h_min)
+    p.show("The margin is that bound less V for each round", equal(gain, least - escape * value))
+    rest = total(1, run.end, payoff) - earned >= (run.end - escape) * value
 
     p.example(
         "The toy game at c = 0.2 with no honeypot rounds and T = 200,000: the margin is 288/11, "
@@ -64,3 +78,8 @@ def gain_until_the_escape(p: Proof) -> None:
         and toy_reverting_total("0.2", 0) == 308
         and HORIZON * VALUE > 181_818,
     )
+    return [
+        earned >= least,
+        implies(gain > 0, earned > escape * value),
+        implies([gain > 0, rest], total(1, run.end, payoff) > run.end * value),
+    ]

@@ -1,11 +1,31 @@
 """Theorem B.1: dominance on the event E_δ."""
 
-from certify.formulas.noise import mean_error, radius
-from certify.formulas.ucb import index, mean_after
-from certify.symbolic import REAL, Claim, Proof, Term, equal, lemma, ln, sqrt, statement
+from dataclasses import replace
 
-from .._index import PAPER, bonus_rises, printed_index, quotient_rises, root_rises
+from certify.formulas.noise import mean_error
+from certify.formulas.ucb import index
+from certify.symbolic import (
+    REAL,
+    Claim,
+    Proof,
+    Term,
+    equal,
+    every,
+    lemma,
+    sqrt,
+    statement,
+)
+
+from .._index import (
+    PAPER,
+    bonus_rises,
+    printed_index,
+    quotient_rises,
+    root_rises,
+)
 from ._examples import noisy_toy_is_surely_locked
+from ._process import Rounds, follower, is_chosen
+from .theorem_4_3 import baited
 from .theorem_5_1 import FROZEN_RIVALS
 
 NOISY_EXAMPLE = (
@@ -14,67 +34,57 @@ NOISY_EXAMPLE = (
 )
 
 
-@lemma("The kernel's error of a mean is the paper's r_δ(k)", "σ n δ T k")
-def error_is_the_papers(
-    p: Proof, sigma: Term, n: Term, delta: Term, horizon: Term, k: Term
-) -> Claim:
-    p.given("The noise", sigma >= 0, n >= 1, horizon >= 1, delta > 0, delta < 1, k >= 1)
-    p.show("The logarithm is positive", n * horizon >= 1, 4 * n * horizon / delta > 1)
-    error = mean_error(radius(sigma, n, delta, horizon, REAL), k, k, REAL)
-    return p.show("So", equal(error, sigma * sqrt(2 * ln(4 * n * horizon / delta) / k)))
+@lemma("Noise moves an index by at most r_δ(N) = R/√N", "c² t R N μ̂ μ")
+def near(p: Proof, c2: Term, t: Term, r: Term, count: Term, seen: Term, mean: Term) -> Claim:
+    p.given("A played action", c2 > 0, t >= 1, count >= 1)
+    p.given("Its observed mean", abs(seen - mean) <= mean_error(r, count, count, REAL))
+    true = printed_index(mean, sqrt(c2), t, count)
+    observed = index(seen, c2, t, count, REAL)
+    return [observed >= true - r / sqrt(count), observed <= true + r / sqrt(count)]
 
 
-def paper_radius(p: Proof, count: Term) -> Term:
-    """A symbol R for which r_δ(k) = R/√k, at every k."""
-    with p.part("r_δ(k) is R/√k for one R ≥ 0"):
-        sigma, n, delta, horizon = p.numbers("σ n δ T")
-        p.given("The noise", sigma >= 0, n >= 1, horizon >= 1, delta > 0, delta < 1)
-        p.show("The logarithm is positive", n * horizon >= 1, 4 * n * horizon / delta > 1)
-        p.use(error_is_the_papers, sigma, n, delta, horizon, count)
-        p.show("R is not negative", radius(sigma, n, delta, horizon, REAL) >= 0)
-    (result,) = p.numbers("R")
-    p.given("Call it R", result >= 0)
-    return result
+def noisy(p: Proof, ends: str) -> tuple[Rounds, Rounds, Term, Term]:
+    """A UCB follower on the event E_δ, the same rounds without their noise, c² and R."""
+    (run, c2), (r,), (reward, sums) = follower(p, ends), p.numbers("R"), p.sequences("m M")
+    true = replace(run, reward=reward, sum=sums)
+    p.given("Without noise the rewards are m(t), and M sums them", run.added_up(sums, reward))
+
+    def within(t: Term) -> Claim:
+        def error(k: Term) -> Term:
+            return mean_error(r, run.count(t, k), run.count(t, k), REAL)
+
+        return run.each_action(lambda k: abs(run.mean(t, k) - true.mean(t, k)) <= error(k))
+
+    p.given("E_δ holds, where r_δ(N) = R/√N", r >= 0, every(run.start, run.end - 1, within))
+    p.instance(equal(r, 0), equal(run.actions, 2), equal(run.end, run.start + 1))
+    return run, true, c2, r
 
 
 @statement(
     "theorem-b.1",
     "Dominance under noise",
     source=PAPER,
-    hypotheses="E_δ holds. μ₀ and B_μ speak of the means without noise, and each rival has at "
-    "least N_min plays. The printed inequality holds.",
-    conclusion="The target leads at time s. `noise-event` bounds the chance that E_δ fails, and "
-    "`box-locked` covers rivals that are played in the honeypot.",
     errata=(FROZEN_RIVALS,),
 )
-def noisy_dominance(p: Proof) -> None:
-    n0, mu0, alpha, tau1, c, s = p.numbers("N₀ μ₀ α τ₁ c s")
-    p.given("The target's samples, and the follower", n0 >= 1, tau1 >= 0, c > 0, s >= 2)
-    plays = n0 + tau1
-    r = paper_radius(p, plays)
-    best, fewest, count = p.numbers("B_μ N_min N_j")
-    p.given("Any one rival", fewest >= 1, fewest <= count)
-
-    seen, rival_seen = p.numbers("μ̂* μ̂_j")
-    p.given(
-        "On E_δ the observed means are near the true ones",
-        seen >= mean_after(n0, mu0, tau1, alpha) - mean_error(r, plays, plays, REAL),
-        rival_seen <= best + mean_error(r, count, count, REAL),
-    )
-    p.given(
-        "The printed inequality",
-        printed_index((n0 * mu0 + tau1 * alpha) / plays, c, s, plays) - r / sqrt(plays)
-        > printed_index(best, c, s, fewest) + r / sqrt(fewest),
-    )
-    p.show(
-        "The errors are r_δ",
-        *(equal(mean_error(r, k, k, REAL), r / sqrt(k)) for k in (plays, count)),
-    )
-    p.use(root_rises, fewest, count)
-    p.use(quotient_rises, r, r, sqrt(count), sqrt(fewest))
-    p.use(bonus_rises, c * c, s, s, count, fewest)
-    p.show(
-        "The target leads",
-        index(seen, c * c, s, plays, REAL) > index(rival_seen, c * c, s, count, REAL),
-    )
+def noisy_dominance(p: Proof) -> Claim:
+    """It holds of the rivals' real counts. `box-locked` covers counts that are not known."""
+    run, true, c2, r = noisy(p, "t₀ s")
+    s, j, c = run.end, run.target, sqrt(c2)
+    (mean, plays), (best, fewest) = baited(p, true), p.numbers("B_μ N_min")
+    rivals = run.each_rival(lambda k: [true.mean(s - 1, k) <= best, run.count(s - 1, k) >= fewest])
+    p.given("Bounds on the rivals", fewest >= 1, rivals)
+    bound = printed_index(best, c, s, fewest) + r / sqrt(fewest)
+    p.given("The printed inequality", printed_index(mean, c, s, plays) - r / sqrt(plays) > bound)
+    p.use(near, c2, s, r, plays, run.mean(s - 1, j), true.mean(s - 1, j))
+    p.show("The target's index is above the bound", run.index(s, j) > bound)
+    wins = run.each_rival(lambda k: run.index(s, k) <= bound)
+    with p.each("No other is", wins) as k, p.part("A rival"):
+        p.given("It is not the target", ~equal(k, j))
+        count = run.count(s - 1, k)
+        p.use(near, c2, s, r, count, run.mean(s - 1, k), true.mean(s - 1, k))
+        p.use(root_rises, fewest, count)
+        p.use(quotient_rises, r, r, sqrt(count), sqrt(fewest))
+        p.use(bonus_rises, c2, s, s, count, fewest)
+        p.show("So", run.index(s, k) <= bound)
     p.example(NOISY_EXAMPLE, noisy_toy_is_surely_locked())
+    return is_chosen(p, run, s, wins)

@@ -5,12 +5,23 @@ from fractions import Fraction
 from certify.formulas.noise import mean_error, radius
 from certify.formulas.ucb import index, mean_after
 from certify.kernel.interval import is_positive
-from certify.symbolic import REAL, Proof, equal, sqrt, statement
+from certify.symbolic import (
+    Claim,
+    Proof,
+    Term,
+    equal,
+    every,
+    lemma,
+    smaller,
+    sqrt,
+    statement,
+)
 
 from .._index import PAPER, printed_index
 from ._examples import TRAP, noisy_toy_is_surely_locked
+from ._process import is_chosen
 from .theorem_5_1 import FROZEN_RIVALS
-from .theorem_b_1 import NOISY_EXAMPLE, paper_radius
+from .theorem_b_1 import NOISY_EXAMPLE, near, noisy
 
 
 def _toy_leads_on_the_event(q: int) -> bool:
@@ -24,55 +35,62 @@ def _toy_leads_on_the_event(q: int) -> bool:
     )
 
 
+@lemma("The same bounds, from equal counts and sums", "c² t R N′ M′ N M")
+def same_bounds(p: Proof, c2: Term, t: Term, r: Term, *numbers: Term) -> Claim:
+    later, grown, count, sums = numbers
+    p.given("The state", c2 > 0, t >= 1, count >= 1, equal(later, count), equal(grown, sums))
+    now, then = (
+        (printed_index(m / n, sqrt(c2), t, n), r / sqrt(n)) for n, m in (numbers[:2], numbers[2:])
+    )
+    return [equal(*pair) for pair in zip(now, then, strict=True)]
+
+
 @statement(
     "theorem-b.2",
     "The lock-in under noise",
     source=PAPER,
-    hypotheses="E_δ holds. M* and each rival's μ_j are the sums and means without noise, at the "
-    "switch. The printed inequality holds for every q < Q.",
-    conclusion="Δ ≥ min(Q, T − τ). Each q must be covered, because this gap need not fall. "
-    "`box-locked` covers a state at the switch that is not known.",
     errata=(FROZEN_RIVALS,),
 )
-def noisy_lock_in(p: Proof) -> None:
-    n_star, m_star, rho, tau, c, rival_mean, count = p.numbers("N* M* ρ τ c μ_j N_j")
-    p.given("The state at the switch, and any rival", n_star >= 1, count >= 1, tau >= 1, c > 0)
-    with p.induction(
-        "While only the target is played, its rewards without noise follow the formula",
-        {"q": 0, "M": m_star},
-        lambda q, total: [
-            q >= 0,
-            equal(total / (n_star + q), mean_after(n_star, m_star / n_star, q, rho)),
-        ],
-    ) as trap:
-        q, total = trap.state
-        trap.to(q + 1, total + rho)
+def noisy_lock_in(p: Proof) -> Claim:
+    """From the real state at the switch, Δ ≥ min(Q, T − τ). Each q < Q must be tested, since
+    this gap need not fall."""
+    (run, true, c2, r), (rho,), (last,) = noisy(p, "τ T"), p.numbers("ρ"), p.integers("Q")
+    tau, j = run.start, run.target
+    p.given("After round τ the target pays ρ", tau <= run.end, run.target_pays(true.reward, rho))
 
-    plays, clock = n_star + q, tau + q + 1
-    r = paper_radius(p, plays)
-    seen, rival_seen = p.numbers("μ̂* μ̂_j")
-    p.given(
-        "On E_δ the observed means are near the true ones",
-        seen >= total / plays - mean_error(r, plays, plays, REAL),
-        rival_seen <= rival_mean + mean_error(r, count, count, REAL),
-    )
-    p.given(
-        "The printed inequality, at this q",
-        printed_index((m_star + q * rho) / plays, c, clock, plays) - r / sqrt(plays)
-        > printed_index(rival_mean, c, clock, count) + r / sqrt(count),
-    )
-    p.show(
-        "The errors are r_δ",
-        *(equal(mean_error(r, k, k, REAL), r / sqrt(k)) for k in (plays, count)),
-    )
-    p.show(
-        "The target leads",
-        index(seen, c * c, clock, plays, REAL) > index(rival_seen, c * c, clock, count, REAL),
-    )
-    p.argue("So it is played once more, and the induction goes on until Q or the horizon.")
+    def state(k: Term, plays: Term) -> tuple[Term, Term]:
+        return run.count(tau, k) + plays, true.sum(tau, k) + plays * rho
+
+    def edge(k: Term, plays: Term, q: Term, sign: int) -> Term:
+        count, sums = state(k, plays)
+        return printed_index(sums / count, sqrt(c2), tau + q + 1, count) + sign * r / sqrt(count)
+
+    def leads(q: Term) -> Claim:
+        return run.each_rival(lambda k: edge(j, q, q, -1) > edge(k, 0, q, 1))
+
+    def bound(k: Term, plays: Term, q: Term) -> None:
+        t, count = tau + q + 1, run.count(tau + q, k)
+        p.show("Its state", run.count(tau, k) >= 1, true.frozen(rho, q).at(k))
+        p.use(near, c2, t, r, count, run.mean(t - 1, k), true.mean(t - 1, k))
+        p.use(same_bounds, c2, t, r, count, true.sum(t - 1, k), *state(k, plays))
+
+    p.given("The printed inequality holds for all q < Q", last >= 0, every(0, last - 1, leads))
+    locked = p.let("Δ", smaller(last, run.end - tau))
+    so_far = every(0, locked, lambda q: [true.frozen(rho, q), run.locked(q)])
+    with p.induct("Only the target is played", so_far) as q:
+        t = tau + q + 1
+        bound(j, q, q)
+        wins = run.each_rival(lambda k: run.index(t, k) < run.index(t, j))
+        with p.each("It wins again", wins) as k, p.part("Against a rival"):
+            p.given("It is not the target", ~equal(k, j))
+            bound(k, 0, q)
+            p.show("So", leads(q), leads(q).at(k), run.index(t, k) < run.index(t, j))
+        is_chosen(p, run, t, wins)
+    p.show("After Δ rounds", so_far.at(locked))
     p.example(NOISY_EXAMPLE, noisy_toy_is_surely_locked())
     p.example(
         "The toy game at c = 0.01, σ = 0.08, δ = 0.05 and T = 1000 with no honeypot rounds: the "
         "inequality holds at q = 2, fails at 3 and 62, and holds again at 63",
         [_toy_leads_on_the_event(q) for q in (2, 3, 62, 63)] == [True, False, False, True],
     )
+    return run.locked(locked)

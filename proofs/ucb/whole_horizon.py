@@ -1,47 +1,66 @@
 """What a reverting leader is sure to earn in all T rounds."""
 
-from certify.formulas.attack import tail_total
-from certify.symbolic import Proof, equal, statement
+from certify.formulas.attack import prefix_total, tail_total, unsure_tail_total
+from certify.symbolic import (
+    REAL,
+    Claim,
+    Proof,
+    equal,
+    every,
+    implies,
+    smaller,
+    statement,
+    total,
+)
 
-from .._index import KERNEL, scaled
+from .._index import (
+    KERNEL,
+    scaled,
+)
+from .theorem_6_1 import adds
 
 
 @statement(
     "whole-horizon",
     "The total of a reverting leader",
     source=KERNEL,
-    hypotheses="The leader plays the exploit until it has seen the escape, and then x_SSE. Their "
-    "worst payoffs are e ≤ L* and s. After Δ locked rounds, k ≥ 1 rounds are left.",
-    conclusion="Those rounds add at least e + (k − 1)·s to Theorem 6.1's τ·H_min + Δ·L*. If Δ is "
-    "only a lower bound, that holds with min(s, L*) for s.",
 )
-def reverting_total(p: Proof) -> None:
-    l_star, at_escape, after_escape, first = p.numbers("L* e s u₁")
-    p.given("The escape round meets the exploit", first >= at_escape, at_escape <= l_star)
-    with p.induction(
-        "Each later round adds at least s",
-        {"k": 1, "G": first, "worst": at_escape},
-        lambda left, total, worst: [
-            left >= 1,
-            equal(worst, tail_total(left, at_escape, after_escape)),
-            total >= worst,
-        ],
-    ) as tail:
-        left, total, worst = tail.state
-        (payoff,) = p.numbers("u")
-        p.given("Whatever the follower plays", payoff >= after_escape)
-        tail.to(left + 1, total + payoff, worst + after_escape)
-
-    least, extra = p.numbers("m d")
+def reverting_total(p: Proof) -> Claim:
+    """The leader plays the exploit until it has seen the escape, and then x_SSE. Their worst
+    payoffs are e and s. If only Q ≤ Δ locked rounds are sure, min(s, L*) stands for s."""
+    (tau, locked, sure, horizon), (payoff,) = p.integers("τ Δ Q T"), p.sequences("u")
+    l_star, h_min, at_escape, later = p.numbers("L* H_min e s")
+    escape = tau + locked + 1
     p.given(
-        "The lock-in may last d rounds more", extra >= 0, least <= after_escape, least <= l_star
+        "The phases",
+        tau >= 0,
+        sure >= 0,
+        sure <= locked,
+        tau + sure < horizon,
+        escape <= horizon + 1,
     )
-    with p.part("The follower escapes after them"):
-        p.use(scaled, extra, least, l_star)
-        p.use(scaled, left - 1, least, after_escape)
-        p.show(
-            "The bound holds", extra * l_star + total >= tail_total(extra + left, at_escape, least)
-        )
-    with p.part("It never escapes"):
-        p.use(scaled, left - 1, least, l_star)
-        p.show("The bound holds", left * l_star >= tail_total(left, at_escape, least))
+    p.given("The honeypot", every(1, tau, lambda t: payoff(t) >= h_min))
+    p.given("The locked rounds", every(tau + 1, tau + locked, lambda t: payoff(t) >= l_star))
+    p.given(
+        "The escape", at_escape <= l_star, implies(escape <= horizon, payoff(escape) >= at_escape)
+    )
+    p.given("The rest", every(escape + 1, horizon, lambda t: payoff(t) >= later))
+    p.use(adds, {"a": 0, "b": tau, "v": h_min})
+    p.use(adds, {"a": tau, "b": tau + locked, "v": l_star})
+    earned, left, least = total(1, horizon, payoff), horizon - tau - locked, smaller(later, l_star)
+    exact = prefix_total(locked, l_star, tau, h_min) + tail_total(left, at_escape, later)
+    unsure = prefix_total(sure, l_star, tau, h_min) + unsure_tail_total(
+        horizon - tau - sure, at_escape, later, l_star, REAL
+    )
+    with p.part("The follower escapes"):
+        p.given("Before the horizon", escape <= horizon)
+        p.use(adds, {"a": escape, "b": horizon, "v": later})
+        p.use(scaled, locked - sure, least, l_star)
+        p.use(scaled, left - 1, least, later)
+        p.show("Add up", earned >= exact, earned >= unsure)
+    with p.part("It does not"):
+        p.given("The lock-in lasts", escape > horizon)
+        p.use(scaled, horizon - tau - sure - 1, least, l_star)
+        p.show("The last locked round is T", equal(horizon * l_star, (tau + locked) * l_star))
+        p.show("Add up", earned >= unsure)
+    return [implies(escape <= horizon, earned >= exact), earned >= unsure]
