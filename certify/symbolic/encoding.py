@@ -255,7 +255,7 @@ class Encoding:
         ends, parts = [self.read(low), self.read(high)], []
         for factor, core in _summands(body, variable):
             if core == 1:
-                count = When(compared(">=", high, low), high - low + 1, 0)
+                count = When(compared(">=", high + 1, low), high - low + 1, 0)
                 parts.append(self.times([self.read(factor), self.read(count)]))
                 continue
             inner = ranging(Total, "k", low, high, Total(variable, low, high, core).at)

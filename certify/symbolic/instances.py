@@ -8,6 +8,7 @@ import operator
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache
+from itertools import starmap
 from typing import Any
 
 import sympy
@@ -29,8 +30,10 @@ from certify.symbolic.terms import (
     Total,
     When,
     compared,
+    equal,
     rebuilt,
     spelled_out,
+    substituted,
 )
 
 LONGEST_RANGE = 4
@@ -284,6 +287,9 @@ def _first_terms(claim: Claim) -> Iterator[Claim]:
 
 def numbers_for(claims: Sequence[Claim], *, no_empty_range: bool) -> dict[Term, Term] | None:
     """Values that make all the claims true, or None if the search finds none."""
+    equations = [claim.args for claim in claims if isinstance(claim, sympy.Eq)]
+    fixed = {x: value for x, value in equations if x.is_Symbol and value.is_Integer}
+    claims = [*(substituted(claim, fixed) for claim in claims), *starmap(equal, fixed.items())]
     if no_empty_range:
         claims = [*claims, *_first_terms(All(*claims))]
     lengths = range(1, LONGEST_RANGE + 1) if All(*claims).has(Every, Total) else [1]

@@ -350,6 +350,14 @@ class Proof:
             self._prove(f"{words} (step)", claim.at(point + 1))
         self._take("induction", "It holds after one more step, and so throughout", [claim])
 
+    def at(self, words: str, claim: Claim, point: Term) -> Claim:
+        """From `every(...)`, its claim at one point. z3 would find it, but more slowly."""
+        self._prove(words, self._range(words, claim))
+        if not as_term(point).is_integer:
+            raise Unproved(f"{words}: {point} must be a whole number")
+        self._prove(words, claim.covers(point))
+        return self._take("sign", words, [claim.at(point)])[0]
+
     def summed(self, words: str, claim: Claim) -> Claim:
         """From `every(..., a ≤ b)`, which is proved first, the sum of the a is at most that of b.
 

@@ -1,34 +1,89 @@
 """The second paper's pathwise results: what a grim trigger bounds on any one path of play."""
 
 from fractions import Fraction
+from typing import Any
 
-from certify.formulas.grim_trigger import allowance, excess_after, lower_index, upper_index
+from certify.formulas.grim_trigger import (
+    allowance,
+    excess_after,
+    lower_index,
+    removal_margin,
+    upper_index,
+)
 from certify.kernel.interval import reals
-from certify.symbolic import REAL, Erratum, Proof, Term, equal, ln, sqrt, statement
+from certify.symbolic import (
+    REAL,
+    Claim,
+    Erratum,
+    Proof,
+    Term,
+    equal,
+    every,
+    implies,
+    lemma,
+    ln,
+    sqrt,
+    statement,
+    total,
+    when,
+)
+
+from .._index import root_rises, scaled
+from .._sums import by_action
 
 SOURCE = "Strategic Linear Contextual Bandits"
-GOOD_EVENT = "G holds: each arm's noise sums to at most W(n) = 2√(n ln T) in size after n pulls."
 
 
-def _allowance(p: Proof) -> tuple[Term, Term, Term]:
-    """n, T and W(n)."""
-    n, horizon = p.numbers("n T")
-    p.given("The arm has been pulled", n >= 1, horizon >= 2)
-    width = allowance(n, horizon, REAL)
-    p.show("The allowance is W(n)", width >= 0, equal(width * width, 4 * n * ln(horizon)))
-    return n, horizon, width
+class _Arm:
+    """One arm's first n pulls on the event G. Pull i pays μ(i) + η(i), and D is the excess."""
+
+    def __init__(self, p: Proof, claim: Any) -> None:
+        (self.pulls,), (self.horizon,) = p.integers("n"), p.numbers("T")
+        self.mean, noise, self.excess = p.sequences("μ η D")
+        n, excess = self.pulls, self.excess
+
+        def grows(i: Term) -> Claim:
+            return equal(excess(i), excess_after(excess(i - 1), claim(i), self.mean(i) + noise(i)))
+
+        def sums(i: Term) -> Claim:
+            return equal(excess(i), total(1, i, lambda k: claim(k) - self.mean(k) - noise(k)))
+
+        p.given("The arm has been pulled", n >= 1, self.horizon >= 2)
+        p.given("D is its excess", equal(excess(0), 0), every(1, n, grows))
+        p.given("G holds", every(0, n, lambda i: abs(total(1, i, noise)) <= self.width(i)))
+        p.instance(equal(n, 1))
+        with p.induct("The excess is the lies less the noise", every(0, n, sums)):
+            pass
+        self.noise = noise
+
+    def width(self, pulls: Term) -> Term:
+        """W(n), as the paper writes it."""
+        return 2 * sqrt(pulls * ln(self.horizon))
+
+    def passes(self, pulls: Term) -> Claim:
+        return removal_margin(self.excess(pulls), pulls, self.horizon, REAL) <= 0
 
 
-def _ggtm_sums(p: Proof) -> list[Term]:
-    with p.induction(
-        "The excess is the lies less the noise",
-        {"D": 0, "lies": 0, "noise": 0},
-        lambda excess, lies, noise: [equal(excess, lies - noise)],
-    ) as pulls:
-        excess, lies, noise = pulls.state
-        v, mu, eta = p.numbers("v μ η")
-        pulls.to(excess_after(excess, v, mu + eta), lies + v - mu, noise + eta)
-    return pulls.state
+@lemma("The allowance only grows", "n n′ T")
+def allowance_grows(p: Proof, fewer: Term, more: Term, horizon: Term) -> Claim:
+    p.given("More pulls", fewer >= 0, fewer <= more, horizon >= 2)
+    p.use(root_rises, fewer, more)
+    p.use(scaled, sqrt(ln(horizon)), sqrt(fewer), sqrt(more))
+    return allowance(fewer, horizon, REAL) <= allowance(more, horizon, REAL)
+
+
+@lemma("The allowance lies under its tangent at T/K", "n K T")
+def under_tangent(p: Proof, pulls: Term, arms: Term, horizon: Term) -> Claim:
+    p.given("One arm of a market", pulls >= 0, arms >= 1, horizon >= 2)
+    even = sqrt(horizon / arms)
+    return allowance(pulls, horizon, REAL) <= sqrt(ln(horizon)) * (pulls / even + even)
+
+
+@lemma("When n·b outgrows the allowance", "n b T")
+def outgrows(p: Proof, n: Term, b: Term, horizon: Term) -> Claim:
+    p.given("A constant lie", n >= 1, b > 0, horizon >= 2)
+    width, last_safe = allowance(n, horizon, REAL), 4 * ln(horizon) / (b * b)
+    return [implies(n <= last_safe, n * b <= width), implies(n > last_safe, n * b > width)]
 
 
 def _removing_pull_breaks_the_bound() -> bool:
@@ -48,197 +103,174 @@ def _removing_pull_breaks_the_bound() -> bool:
     "contextual-lemma-d.1",
     "GGTM bounds an arm's lies",
     source=SOURCE,
-    hypotheses=f"{GOOD_EVENT} No one report overstates by more than b.",
-    conclusion="An arm that passed its last test has Σ(v − μ) ≤ 2W(n). With the pull that removes "
-    "it, the bound is 2W(n) + b.",
     errata=(Erratum("false", "The proofs apply the bound 2W(n) to the removing pull as well."),),
 )
-def lies_are_bounded(p: Proof) -> None:
-    n, horizon, width = _allowance(p)
-    excess, lies, noise = _ggtm_sums(p)
-    p.given("G holds, and the arm passed its test", noise <= width, excess <= width)
-    p.show("Its lies are within twice the allowance", lies <= 2 * width)
-    last, b = p.numbers("last b")
-    p.given("One more pull overstates by at most b", last <= b)
-    later = allowance(n + 1, horizon, REAL)
-    p.show("The allowance only grows", sqrt(n) <= sqrt(n + 1), width <= later)
-    p.show("So the removing pull adds at most b", lies + last <= 2 * later + b)
+def lies_are_bounded(p: Proof) -> Claim:
+    """An arm that passed its last test has Σ(v − μ) ≤ 2W(n). The pull that removes it adds b."""
+    (v,), (b,) = p.sequences("v"), p.numbers("b")
+    arm = _Arm(p, v)
+    n, lies = arm.pulls, total(1, arm.pulls, lambda i: v(i) - arm.mean(i))
+    p.use(allowance_grows, n - 1, n, arm.horizon)
     p.example(
         "T = 100, μ = 0 and v = 1, with 73 rewards of ½ and then 0: G holds, the arm is removed "
         "at pull 74, and its lies sum to 74 > 2W(74)",
         _removing_pull_breaks_the_bound(),
     )
+    return [
+        implies(arm.passes(n), lies <= 2 * arm.width(n)),
+        implies([arm.passes(n - 1), v(n) - arm.mean(n) <= b], lies <= 2 * arm.width(n) + b),
+    ]
 
 
 @statement(
     "contextual-lemma-d.2",
     "GGTM keeps a truthful arm",
     source=SOURCE,
-    hypotheses=f"{GOOD_EVENT} The arm has reported v = μ at each of its pulls.",
-    conclusion="Its trigger does not fire.",
 )
-def truthful_arm_stays(p: Proof) -> None:
-    width = _allowance(p)[2]
-    excess, lies, noise = _ggtm_sums(p)
-    p.given("G holds, and the arm is truthful", noise >= -width, equal(lies, 0))
-    p.show("Its excess is within the allowance", excess <= width)
+def truthful_arm_stays(p: Proof) -> Claim:
+    (v,) = p.sequences("v")
+    arm = _Arm(p, v)
+    truthful = every(1, arm.pulls, lambda i: equal(v(i), arm.mean(i)))
+    p.given("It has told the truth", truthful)
+    p.summed("So it has no lies", truthful)
+    return arm.passes(arm.pulls)
 
 
 @statement(
     "contextual-lemma-d.3",
     "GGTM's regret while the best arm is active",
     source=SOURCE,
-    hypotheses=f"{GOOD_EVENT} Every report has μ ≤ v ≤ μ + b (Assumption 1).",
-    conclusion="The regret of the rounds whose best arm is active is at most 4√(K·T·ln T) + K·b. "
-    "The constants are reconstructed.",
 )
-def regret_from_lies(p: Proof) -> None:
-    with (
-        p.part("One arm's share of that regret"),
-        p.induction(
-            "It is at most the arm's lies",
-            {"regret": 0, "lies": 0},
-            lambda regret, lies: [regret <= lies],
-        ) as rounds,
-    ):
-        regret, lies = rounds.state
-        v, mu, v_best, mu_best, cost = p.numbers("v μ v* μ* cost")
-        p.given("Nobody under-reports", v >= mu, v_best >= mu_best)
-        p.given(
-            "A pull costs μ* − μ, and then v* ≤ v, if the best arm is active; else it counts 0",
-            cost * (cost - (mu_best - mu)) <= 0,
-            cost * (v_best - v) <= 0,
-        )
-        p.show("Either way", cost <= v - mu, cases=[cost > 0], using=[v >= mu, v_best >= mu_best])
-        rounds.to(regret + cost, lies + v - mu)
+def regret_from_lies(p: Proof) -> Claim:
+    """Round t pulls the arm y, which reports v and has the mean μ. The best arm has v* and μ*, and
+    A(t) > 0 while it is active. The constants are reconstructed."""
+    (arms, horizon), (b,), (y,) = p.integers("K T"), p.numbers("b"), p.sequences("y", whole=True)
+    v, mean, best_v, best_mean, active = p.sequences("v μ v* μ* A")
 
-    arms, horizon, b = p.numbers("K T b")
-    p.given("There is a market", arms >= 1, horizon >= 2, b >= 0)
+    def lie(t: Term) -> Term:
+        return v(t) - mean(t)
+
+    def of_arm(k: Term, term: Any) -> Term:
+        return total(1, horizon, lambda t: when(equal(y(t), k), term(t), 0))
+
+    def pulls(k: Term) -> Term:
+        return of_arm(k, lambda t: 1)
+
+    def cost(t: Term) -> Term:
+        return when(active(t) > 0, best_mean(t) - mean(t), 0)
+
+    p.given(
+        "There is a market",
+        arms >= 1,
+        horizon >= 2,
+        every(1, horizon, lambda t: [y(t) >= 1, y(t) <= arms]),
+    )
+    p.given(
+        "Assumption 1", every(1, horizon, lambda t: [v(t) >= mean(t), best_v(t) >= best_mean(t)])
+    )
+    p.given(
+        "GGTM pulls the highest active report",
+        every(1, horizon, lambda t: implies(active(t) > 0, v(t) >= best_v(t))),
+    )
+    bounded = every(1, arms, lambda k: of_arm(k, lie) <= 2 * allowance(pulls(k), horizon, REAL) + b)
+    p.given("Lemma D.1 bounds each arm's lies", bounded)
+    p.instance(equal(arms, 2), equal(horizon, 2), b >= 1)
+    p.summed("A round costs at most its lie", every(1, horizon, lambda t: cost(t) <= lie(t)))
+    p.use(by_action, {"n": arms, "g": lambda t, k: lie(t)})
+    counted = p.use(by_action, {"n": arms, "g": lambda t, k: 1})
     even = sqrt(horizon / arms)
 
-    def bound(count: Term, pulls: Term) -> Term:
-        return 2 * sqrt(ln(horizon)) * (pulls / even + count * even) + count * b
+    def tangent(n: Term, count: Term) -> Term:
+        return 2 * sqrt(ln(horizon)) * (n / even + count * even) + count * b
 
-    with p.induction(
-        "Each √n lies under the tangent at T/K",
-        {"k": 0, "pulls": 0, "R": 0},
-        lambda count, pulls, total: [total <= bound(count, pulls)],
-    ) as summing:
-        count, pulls, total = summing.state
-        n, share = p.numbers("n share")
-        p.given("One more arm", n >= 0)
-        width = allowance(n, horizon, REAL)
-        p.given("Its share is within Lemma D.1's bound on its lies", share <= 2 * width + b)
-        p.show("The tangent", 2 * width + b <= bound(1, n))
-        summing.to(count + 1, pulls + n, total + share)
-    p.given("All K arms together have at most T pulls", equal(count, arms), pulls <= horizon)
-    p.show(
-        "Their shares add up",
-        bound(count, pulls) <= bound(arms, horizon),
-        equal(bound(arms, horizon), 4 * sqrt(arms * horizon * ln(horizon)) + arms * b),
-        total <= 4 * sqrt(arms * horizon * ln(horizon)) + arms * b,
-    )
+    linear = every(1, arms, lambda k: of_arm(k, lie) <= tangent(pulls(k), 1))
+    with p.each("Each arm's bound is linear in its pulls", linear) as k:
+        p.summed(
+            "Pulls are not negative", every(1, horizon, lambda t: when(equal(y(t), k), 1, 0) >= 0)
+        )
+        p.show("Lemma D.1", bounded.at(k))
+        p.use(under_tangent, pulls(k), arms, horizon)
+    p.summed("Add up", linear)
+    p.use(scaled, sqrt(ln(horizon)) / even, counted.lhs, horizon)
+    limit = 4 * sqrt(arms * horizon * ln(horizon)) + arms * b
+    p.show("The tangent at T pulls", equal(tangent(horizon, arms), limit))
+    return total(1, horizon, cost) <= limit
 
 
 @statement(
     "contextual-lemma-e.3",
     "OptGTM bounds an arm's optimism",
     source=SOURCE,
-    hypotheses=f"{GOOD_EVENT} The arm passed its last test. w is the width of a pull's index.",
-    conclusion="Σ(U − μ) ≤ 2Σw + 2W(n), whether or not the arm's ellipsoid holds θ.",
 )
-def optimism_is_bounded(p: Proof) -> None:
-    width = _allowance(p)[2]
-    with p.induction(
-        "The optimism is the excess, the noise and twice the widths",
-        {"D": 0, "optimism": 0, "noise": 0, "widths": 0},
-        lambda excess, optimism, noise, widths: [equal(optimism, excess + noise + 2 * widths)],
-    ) as pulls:
-        excess, optimism, noise, widths = pulls.state
-        mean, w, mu, eta = p.numbers("m w μ η")
-        p.given("A width is not negative", w >= 0)
-        pulls.to(
-            excess_after(excess, lower_index(mean, w * w, REAL), mu + eta),
-            optimism + upper_index(mean, w * w, REAL) - mu,
-            noise + eta,
-            widths + w,
-        )
-    p.given("G holds, and the arm passed its test", noise <= width, excess <= width)
-    p.show("So the optimism is bounded", optimism <= 2 * widths + 2 * width)
+def optimism_is_bounded(p: Proof) -> Claim:
+    """Σ(U − μ) ≤ 2Σw + 2W(n), whether or not the arm's ellipsoid holds θ."""
+    estimate, square = p.sequences("m w²")
+    arm = _Arm(p, lambda i: lower_index(estimate(i), square(i), REAL))
+    n = arm.pulls
+    p.given("The indices' widths", every(1, n, lambda i: square(i) >= 0))
+    p.given("The arm passed its last test", arm.passes(n))
+    optimism = total(1, n, lambda i: upper_index(estimate(i), square(i), REAL) - arm.mean(i))
+    return optimism <= 2 * total(1, n, lambda i: sqrt(square(i))) + 2 * arm.width(n)
 
 
 @statement(
     "contextual-constant-liar",
     "When GGTM removes a constant liar",
     source=SOURCE,
-    hypotheses="There is no noise, and the arm overstates by b > 0 at every pull.",
-    conclusion="Its trigger fires after n pulls exactly if n > 4·ln T/b², so it is removed at pull "
-    "⌊4·ln T/b²⌋ + 1. This is not stated in the paper.",
 )
-def constant_liar(p: Proof) -> None:
-    b, horizon = p.numbers("b T")
-    p.given("It lies", b > 0, horizon >= 2)
-    with p.induction(
-        "Its excess is n·b",
-        {"n": 0, "D": 0},
-        lambda n, excess: [n >= 0, equal(excess, n * b)],
-    ) as pulls:
-        n, excess = pulls.state
-        (mu,) = p.numbers("μ")
-        pulls.to(n + 1, excess_after(excess, mu + b, mu))
-    p.given("It has been pulled", n >= 1)
-    width, last_safe = allowance(n, horizon, REAL), 4 * ln(horizon) / (b * b)
-    with p.part("Up to 4·ln T/b² pulls"):
-        p.given("It is early", n <= last_safe)
-        p.show("The trigger is silent", n * b <= width, excess <= width, using=[n <= last_safe])
-    with p.part("After more"):
-        p.given("It is late", n > last_safe)
-        p.show("The trigger fires", n * b > width, excess > width, using=[n > last_safe])
+def constant_liar(p: Proof) -> Claim:
+    """It is removed at pull ⌊4·ln T/b²⌋ + 1. This is not stated in the paper."""
+    (v,), (b,) = p.sequences("v"), p.numbers("b")
+    arm = _Arm(p, v)
+    n, last_safe = arm.pulls, 4 * ln(arm.horizon) / (b * b)
+    lying = every(1, n, lambda i: equal(v(i), arm.mean(i) + b + arm.noise(i)))
+    p.given("Each report is b above its reward", b > 0, lying)
+    p.summed("Add up", lying)
+    p.show("Its excess", equal(arm.excess(n), n * b))
+    p.use(outgrows, n, b, arm.horizon)
     threshold = 4 * reals(20).ln(100) / Fraction(9, 16)
     p.example("T = 100 and b = ¾ give pull 33", 32 < threshold.lower < threshold.upper < 33)
+    return [implies(n <= last_safe, arm.passes(n)), implies(n > last_safe, ~arm.passes(n))]
 
 
 @statement(
     "contextual-theorem-4.1",
     "What a lone deviator gains under GGTM",
     source=SOURCE,
-    hypotheses=f"{GOOD_EVENT} The deviator obeys Assumption 1, the other arms are truthful, and "
-    "in each round the best arm leads by at least Δ > 0.",
-    conclusion="A deviator wins at most (2W(T) + b)/Δ rounds in which it is not the best. The step "
-    "from this to an Õ(√T)-equilibrium with regret 1/T is not machine-checked.",
     errata=(Erratum("false", "It needs a unique best arm, but its Δ ignores gaps of 0."),),
 )
-def deviation_gain(p: Proof) -> None:
-    n, horizon, width = _allowance(p)
-    with p.part("With a gap"):
-        gap, b = p.numbers("Δ b")
-        p.given("There is a gap", gap > 0)
-        with p.induction(
-            "Each round that it takes costs Δ in lies",
-            {"taken": 0, "lies": 0},
-            lambda taken, lies: [taken * gap <= lies],
-        ) as rounds:
-            taken, lies = rounds.state
-            v, mu, mu_best, elsewhere = p.numbers("v μ μ* elsewhere")
-            p.given("It outbids a better, truthful arm", v >= mu_best, mu_best >= mu + gap)
-            p.given("By Assumption 1 its other pulls take no lie back", elsewhere >= 0)
-            rounds.to(taken + 1, lies + v - mu + elsewhere)
-        budget = 2 * allowance(horizon, horizon, REAL) + b
-        p.given("Lemma D.1, with n ≤ T", lies <= budget)
-        p.show("So it takes few", taken <= budget / gap, using=[taken * gap <= budget])
-    with p.part("With a tie, overstating by 1/T wins every round"):
-        p.given("The horizon is not over", n <= horizon)
-        p.show("The excess stays below 1", n / horizon <= 1)
-        p.show("T ≥ 2", ln(horizon) >= ln(2), 2 * ln(horizon) >= 1)
-        p.show(
-            "So the allowance is above it",
-            (n - 1) * ln(horizon) >= 0,
-            4 * n * ln(horizon) >= 1,
-            width >= 1,
-        )
+def deviation_gain(p: Proof) -> Claim:
+    """At pull i the best arm, which is truthful, has the mean μ*. The step from this bound to an
+    Õ(√T)-equilibrium with regret 1/T is not machine-checked."""
+    (v, best), (gap, b) = p.sequences("v μ*"), p.numbers("Δ b")
+    arm = _Arm(p, v)
+    n, mean = arm.pulls, arm.mean
+
+    def taken(i: Term) -> Term:
+        return when(best(i) > mean(i), 1, 0)
+
+    p.given(
+        "It passed its last test but one", n <= arm.horizon, arm.passes(n - 1), v(n) - mean(n) <= b
+    )
+    p.given(
+        "It outbids the best arm, under Assumption 1",
+        every(1, n, lambda i: [v(i) >= best(i), v(i) >= mean(i)]),
+    )
+    p.given(
+        "A better arm leads by Δ",
+        gap > 0,
+        every(1, n, lambda i: implies(best(i) > mean(i), best(i) >= mean(i) + gap)),
+    )
+    p.use(lies_are_bounded)
+    p.use(allowance_grows, n, arm.horizon, arm.horizon)
+    p.summed(
+        "Each round that it takes costs Δ in lies",
+        every(1, n, lambda i: gap * taken(i) <= v(i) - mean(i)),
+    )
     late = allowance(10**4, 10**4, reals(20))
     p.example(
         "μ = (½, ½) and T = 10⁴: the liar has all T pulls, and the truth T/2, a gain of more than "
         "4W(T); its excess is never above 1 < W(1)",
         4 * late.upper < 10**4 // 2 and allowance(1, 10**4, reals(20)).lower > 1,
     )
+    return total(1, n, taken) <= (2 * arm.width(arm.horizon) + b) / gap

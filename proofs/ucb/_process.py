@@ -90,6 +90,9 @@ def bookkeeping(p: Proof, ends: str) -> Rounds:
     (played, count), (reward, sums) = p.sequences("y N", whole=True), p.sequences("r S")
     run = Rounds(start, end, actions, target, played, reward, count, sums)
     p.given("The target j is one of n actions", target >= 1, target <= actions)
+    p.instance(equal(actions, 2), equal(target, 1), equal(start, 2), equal(end, 4))
+    p.instance(equal(count(2, 1), 1), equal(count(2, 2), 1))
+    p.instance(equal(sums(2, 1), 2), equal(sums(2, 2), 0))
     p.given("Each has been played", start >= 1, run.each_action(lambda k: count(start, k) >= 1))
     p.given(
         "Round t plays y(t) for a reward r(t), and then N counts and S sums",
@@ -127,6 +130,7 @@ def follower(p: Proof, ends: str) -> tuple[Rounds, Term]:
             lambda k: [score(t, k) <= chosen, implies(k < y(t), score(t, k) < chosen)]
         )
 
+    p.instance(equal(c2, 1))
     p.given("I is the UCB index", c2 > 0, every(first, run.end, scores))
     p.given(
         "The largest index is played, and the lowest action among equals",
@@ -171,13 +175,8 @@ def trap(p: Proof) -> tuple[Rounds, Term, Term]:
 
 def is_chosen(p: Proof, run: Rounds, t: Term, wins: Claim) -> Claim:
     """Round t plays the target, once `wins` is known to put it ahead of each rival."""
-    return p.show(
-        "So also against the action that is played",
-        run.played(t) >= 1,
-        run.played(t) <= run.actions,
-        wins.at(run.played(t)),
-        equal(run.played(t), run.target),
-    )
+    p.at("So also against the action that is played", wins, run.played(t))
+    return p.show("That is the target", equal(run.played(t), run.target))
 
 
 def plays_the_winner(p: Proof, run: Rounds, t: Term, wins: Claim) -> list[Claim]:

@@ -120,14 +120,7 @@ def lock_in_ends(p: Proof) -> Claim:
     t, own, count, half = tau + q + 1, run.count(tau, j), run.count(tau, k), (alpha - rho) / 2
     p.given("The trap has gone on", q >= own, c2 * ln(t) >= c2 * ln(tau) + lead * lead)
     p.given("The target has many plays", (own + q) * half * half > c2 * ln(t))
-    p.instance(
-        equal(tau, 2),
-        equal(run.start, 1),
-        equal(run.actions, 2),
-        equal(c2, 1),
-        equal(q, 1),
-        equal(rho, -9),
-    )
+    p.instance(equal(q, 300), equal(k, 2), equal(alpha, 2), equal(beta, 0), equal(rho, 0))
     p.use(large_bonus, c2, t, count, lead)
     p.use(small_bonus, c2, t, own + q, half)
     p.use(mean_falls, own, alpha, rho, own, q)

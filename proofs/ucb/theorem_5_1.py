@@ -37,7 +37,7 @@ def next_round(p: Proof) -> Claim:
 
     def compute(k: Term, plays: Term) -> None:
         now, before = ((run.count(s, k), run.sum(s, k)) for s in (t - 1, run.start))
-        p.show("Its state", before[0] >= 1, state.at(k))
+        p.at("Its state", state, k)
         p.use(same_index, c2, t, *now, *before, plays, rho)
 
     compute(j, q)
@@ -62,13 +62,12 @@ def lock_in(p: Proof) -> Claim:
     leads = every(0, locked - 1, lambda q: holds_on(run, c2, rho, q))
     p.given("I*(q) beats each J_k(q) for all q < Δ", locked >= 0, tau + locked <= run.end, leads)
 
-    def so_far(q: Term) -> Claim:
-        return [run.frozen(rho, q), run.locked(q)]
-
-    with p.induct("Only the target is played", every(0, locked, so_far)) as q:
+    so_far = every(0, locked, lambda q: [run.frozen(rho, q), run.locked(q)])
+    with p.induct("Only the target is played", so_far) as q:
         p.use(next_round, {"q": q})
-        p.show("It wins again", leads.at(q), equal(run.played(tau + q + 1), j))
-    p.show("After Δ rounds", *so_far(locked))
+        p.at("It wins again", leads, q)
+        p.show("So it is played", equal(run.played(tau + q + 1), j))
+    p.at("After Δ rounds", so_far, locked)
     escapes = [tau + locked < run.end, ~holds_on(run, c2, rho, locked)]
     with p.part("The escape"):
         p.given("A rival beats I*(Δ)", *escapes)

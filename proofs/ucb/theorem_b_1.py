@@ -56,7 +56,7 @@ def noisy(p: Proof, ends: str) -> tuple[Rounds, Rounds, Term, Term]:
         return run.each_action(lambda k: abs(run.mean(t, k) - true.mean(t, k)) <= error(k))
 
     p.given("E_δ holds, where r_δ(N) = R/√N", r >= 0, every(run.start, run.end - 1, within))
-    p.instance(equal(r, 0), equal(run.actions, 2), equal(run.end, run.start + 1))
+    p.instance(equal(r, 0))
     return run, true, c2, r
 
 
@@ -75,6 +75,7 @@ def noisy_dominance(p: Proof) -> Claim:
     p.given("Bounds on the rivals", fewest >= 1, rivals)
     bound = printed_index(best, c, s, fewest) + r / sqrt(fewest)
     p.given("The printed inequality", printed_index(mean, c, s, plays) - r / sqrt(plays) > bound)
+    p.instance(equal(fewest, 1))
     p.use(near, c2, s, r, plays, run.mean(s - 1, j), true.mean(s - 1, j))
     p.show("The target's index is above the bound", run.index(s, j) > bound)
     wins = run.each_rival(lambda k: run.index(s, k) <= bound)

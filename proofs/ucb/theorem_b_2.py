@@ -70,7 +70,7 @@ def noisy_lock_in(p: Proof) -> Claim:
 
     def bound(k: Term, plays: Term, q: Term) -> None:
         t, count = tau + q + 1, run.count(tau + q, k)
-        p.show("Its state", run.count(tau, k) >= 1, true.frozen(rho, q).at(k))
+        p.at("Its state", true.frozen(rho, q), k)
         p.use(near, c2, t, r, count, run.mean(t - 1, k), true.mean(t - 1, k))
         p.use(same_bounds, c2, t, r, count, true.sum(t - 1, k), *state(k, plays))
 
@@ -84,9 +84,10 @@ def noisy_lock_in(p: Proof) -> Claim:
         with p.each("It wins again", wins) as k, p.part("Against a rival"):
             p.given("It is not the target", ~equal(k, j))
             bound(k, 0, q)
-            p.show("So", leads(q), leads(q).at(k), run.index(t, k) < run.index(t, j))
+            p.at("The printed inequality", leads(q), k)
+            p.show("So", run.index(t, k) < run.index(t, j))
         is_chosen(p, run, t, wins)
-    p.show("After Δ rounds", so_far.at(locked))
+    p.at("After Δ rounds", so_far, locked)
     p.example(NOISY_EXAMPLE, noisy_toy_is_surely_locked())
     p.example(
         "The toy game at c = 0.01, σ = 0.08, δ = 0.05 and T = 1000 with no honeypot rounds: the "

@@ -209,6 +209,15 @@ def test_a_range_is_used_only_inside_its_ends():
     for false in (r(0) <= 1, r(n + 1) <= 1, every(0, n, lambda t: r(t) <= 1), r(2) <= 1):
         with pytest.raises(Unproved):
             p.show("Outside", false)
+    bounded = every(1, n, lambda t: r(t) <= 1)
+    p.at("Inside", bounded, n)
+    for claim, point in (
+        (bounded, 0),
+        (bounded, (n + 1) / 2),
+        (every(1, n, lambda t: r(t) < 1), n),
+    ):
+        with pytest.raises(Unproved):
+            p.at("Outside, between or false", claim, point)
 
 
 def test_induction_over_a_range_needs_its_base_and_its_step():
