@@ -14,7 +14,8 @@ import mpmath
 import pytest
 
 from certify.formats.decoder.certificate import certificate_from_data
-from certify.kernel.game.values import FaceWitness, Sse, Weighted
+from certify.kernel.box.values import BoxCertificate, SseRange
+from certify.kernel.game.values import FaceWitness, Span, Sse, Weighted
 from certify.kernel.ucb.settings import Ucb, ucb_of
 from certify.model.errors import FalseClaim
 from certify.model.game import Game, Matrix
@@ -87,6 +88,12 @@ def instance_with(game=TOY, horizon=100, c_squared="1/25", sigma=None, history=N
         history=history and History(history[0], numbers(history[1])),
         attack=AttackKeys(**attack),
     )
+
+
+def ranged(instance, value, follower, **sections):
+    """A certificate that states both ends of V, and of the follower's reward, with no witness."""
+    sse = SseRange(*numbers(value), (), Span(*numbers(follower)), (), (), ())
+    return BoxCertificate("check", instance, sse_range=sse, **sections)
 
 
 def tenths(random, count, least=0, most=10):

@@ -35,7 +35,7 @@ def _longest(value: object, name: str = "") -> int:
     if isinstance(value, Matrix):
         return _longest((value.denominator, value.least(), value.most()))
     if is_dataclass(value):
-        return max(_longest(getattr(value, f.name), f.name) for f in fields(value))
+        return max((_longest(getattr(value, f.name), f.name) for f in fields(value)), default=0)
     if not isinstance(value, tuple) or not value:
         return 0
     if name in _SUMMED and not isinstance(value[0], tuple):

@@ -5,10 +5,23 @@ from decimal import Decimal
 from fractions import Fraction
 
 import pytest
-from by_hand import TOY_SSE, game_of, instance_with, ln, numbers, refused, stored, weighted
+from by_hand import (
+    TOY,
+    TOY_SSE,
+    game_of,
+    instance_with,
+    ln,
+    numbers,
+    ranged,
+    refused,
+    stored,
+    weighted,
+)
 
 from certify.kernel import verify
 from certify.kernel.budget import require_affordable
+from certify.kernel.exp3.settings import Exp3
+from certify.kernel.followers import plain_workload
 from certify.kernel.interval import Interval, is_positive, reals
 from certify.kernel.require import (
     conditions,
@@ -30,7 +43,9 @@ from certify.kernel.ucb.values import (
 )
 from certify.kernel.values import Certificate
 from certify.model import limits
+from certify.model.box import Box
 from certify.model.errors import Undecided
+from certify.model.instance import Instance, Settings
 
 
 def test_each_section_is_checked_and_no_other_is_let_through():
@@ -51,6 +66,27 @@ def test_each_section_is_checked_and_no_other_is_let_through():
     ]:
         with refused(cause):
             verify(forgery)
+
+
+class Simulated(Settings):
+    kind = "thompson"
+
+
+@pytest.mark.parametrize("follower", [None, Simulated()])
+def test_a_follower_without_checks_leaves_only_the_claims_about_the_game(follower):
+    true = Certificate("check", Instance(TOY, horizon=9, follower=follower), TOY_SSE)
+    assert len(verify(true)) == 1
+    with refused("nothing checks"):
+        verify(replace(true, verdict="undecided"))
+
+
+def test_with_ranges_only_the_checks_that_cover_a_box_are_used():
+    boxed = replace(instance_with(), box=Box(TOY, TOY))
+    with refused("nothing checks"):
+        verify(replace(ranged(boxed, "0 1", "0 1", obstacles=()), sse_range=None))
+    drawn = replace(boxed, follower=Exp3(gamma=Fraction(1, 10), range=numbers("0 1")))
+    with refused("bounds: "):
+        verify(Certificate("check", drawn, bounds=stored("toy").bounds))
 
 
 def test_the_budget_comes_before_any_check(monkeypatch):
@@ -85,6 +121,16 @@ def bare(game):
 def test_the_steps_that_a_game_takes(monkeypatch, m, n):
     steps = 2 * (m * n // 100) + m + n + 5 * n + 5 * n * min(m, 10)
     assert_work(monkeypatch, bare(flat(m, n)), steps)
+
+
+@pytest.mark.parametrize(("m", "n", "steps"), [(2, 3, 30), (20, 5, 1 + 250), (11, 9, 450)])
+def test_the_steps_of_a_follower_that_names_none(m, n, steps):
+    assert plain_workload(bare(flat(m, n))) == [(steps, None)]
+
+
+def test_ranges_take_ten_times_the_steps_of_a_game(monkeypatch):
+    game = flat(2, 3)
+    assert_work(monkeypatch, Certificate("sse", Instance(game, box=Box(game, game))), 10 * (2 + 3))
 
 
 @pytest.mark.parametrize(("per_share", "shares"), [(7, 1), (6, 2), (2, 4)])
@@ -181,6 +227,7 @@ def test_each_condition_is_named_and_no_other():
     assert conditions(instance_with(sigma="0")) == ""
     assert conditions(instance_with(c_squared="1 2")) == ", for every c in the range"
     assert conditions(instance_with(sigma="1")) == ", with probability at least 19/20"
+    assert conditions(replace(instance_with(), box=Box(TOY, TOY))).endswith("game of the ranges")
     library = replace(instance_with(), follower=replace(instance_with().follower, library="river"))
     assert conditions(library).endswith("ties go to the lowest")
 

@@ -4,11 +4,12 @@ from dataclasses import replace
 from fractions import Fraction
 
 import pytest
-from by_hand import HAIR, TOY_SSE, game_of, instance_with, numbers, stored
+from by_hand import HAIR, TOY_SSE, game_of, instance_with, numbers, ranged, stored
 
-from certify.kernel.gain import gain_range, gain_within, loss_range, loss_within
+from certify.kernel.gain import gain_range, gain_within, is_within, loss_range, loss_within
 from certify.kernel.game.values import Span
 from certify.kernel.ucb.values import WholeHorizon
+from certify.model.box import Box
 
 
 def certificate():
@@ -53,3 +54,17 @@ def test_one_row_can_prove_a_loss_that_the_policy_does_not():
     stated = replace(certificate(), instance=instance_with(game))
     sse = replace(TOY_SSE, value=Fraction(1), mix=numbers("1 0"), response=0)
     assert loss_range(replace(stated, sse=sse))[0] == Fraction(3, 4)
+
+
+def test_with_ranges_each_end_takes_its_worst_game():
+    """The policy holds the follower to 9 a round. The second row does to 2, or to 1 if low."""
+    box = Box(game_of("0 0, 0 0", "9 0, 1 0"), game_of("0 0, 0 0", "9 0, 2 0"))
+    totals = {"follower_at_least": Fraction(100), "follower_under_policy": Span(0, Fraction(900))}
+    bounds = replace(certificate().bounds, **totals)
+    stated = ranged(replace(instance_with(box.middle()), box=box), ".8 .9", "5 7", bounds=bounds)
+    assert gain_range(stated) == numbers(".02 .19")
+    assert loss_range(stated) == (5 - 2, 7 - 1)
+
+
+def test_a_gain_that_is_known_exactly_may_equal_what_is_allowed():
+    assert is_within(numbers("1 1"), Fraction(1)) is True

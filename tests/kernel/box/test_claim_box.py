@@ -10,6 +10,7 @@ from certify.formats.certificate import certificate_to_data
 from certify.formats.decoder.certificate import certificate_from_data
 from certify.kernel import verify
 from certify.kernel.box.commitment import guarantee, value_at_least
+from certify.kernel.box.value import face_bound
 from certify.kernel.box.values import BoxCertificate, FaceMultipliers, Robust, SseRange
 from certify.kernel.game.values import FaceWitness, Span, Sse
 from certify.kernel.values import Certificate
@@ -92,6 +93,16 @@ def test_a_forged_range(forgery, cause):
 def test_a_forged_commitment(forgery, cause):
     with refused(cause):
         verify(replace(TRUE, robust=replace(ROBUST, **forgery)))
+
+
+def test_a_face_is_bounded_by_its_best_row_at_the_high_ends():
+    """The leader's surplus over 4/5 is at most −4/5 on the first row, and 11/5 on the second."""
+    leader, least = BOX.upper.leader, RANGE.at_least
+    assert face_bound(BOX, leader, 0, prices(earning=1), least) == 3 + Fraction(11, 5)
+    unpriced = replace(RANGE, at_most=Fraction(3), at_most_witness=(prices(), prices()))
+    assert verify(replace(TRUE, sse_range=unpriced))
+    with refused("sse.at_most"):
+        verify(replace(TRUE, sse_range=replace(unpriced, at_most=3 - HAIR)))
 
 
 def test_ties_favour_the_leader_in_v_and_not_in_a_guarantee():
