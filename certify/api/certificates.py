@@ -65,12 +65,15 @@ def audit(
     sigma: Number | None = None,
     theta_norm: Number | None = None,
     tolerance: Number | None = None,
+    radius_growth: Number | None = None,
+    ridge: Number | None = None,
 ) -> Audit:
     """Which seller must a grim trigger remove, and in which round?"""
     from certify.contextual.audit import audit_log
 
     rules = nodes_of(horizon=horizon, mechanism=mechanism, theta=theta, radius=radius)
     rules |= nodes_of(sigma=sigma, theta_norm=theta_norm, tolerance=tolerance)
+    rules |= nodes_of(radius_growth=radius_growth, ridge=ridge)
     path = path_of("log", log)
     return Audit(audit_log(path, rules), path.absolute())
 

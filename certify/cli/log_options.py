@@ -21,3 +21,9 @@ Range = Annotated[
     str, typer.Option("--range", metavar="LOW..HIGH", help="The range in which rewards can lie.")
 ]
 Delta = Annotated[str, typer.Option(metavar="CHANCE", help="The chance of any false claim.")]
+PageOrCertificate = Annotated[
+    Path | None,
+    typer.Option(
+        "-o", "--output", metavar="FILE", help="A page (.html or .md), or the certificate."
+    ),
+]

@@ -15,10 +15,11 @@ def _audit_hint(market: Market, log: Path) -> str:
     platform = market.platform
     if platform.learner == "ggtm":
         rules = "--theta=" + ",".join(map(repr, market.theta))
-    elif platform.learner == "optgtm" and not platform.radius.sigma:
+    elif platform.learner == "optgtm":
         rules = f"--radius {platform.radius.base!r}"
+        rules += f" --radius-growth {platform.radius.sigma!r}" * bool(platform.radius.sigma)
     else:
-        return "An audit covers GGTM, and OptGTM with a constant radius; this log is of neither."
+        return "An audit covers GGTM and OptGTM; this log is of neither."
     return (
         f"To audit the log:\n    certify audit {shlex.quote(str(log))} --horizon {market.horizon} "
         f"--mechanism {platform.learner} {rules}"

@@ -1,12 +1,19 @@
 """`certify monitor`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from certify.cli.exits import Exit
-from certify.cli.log_options import ArmColumn, Delta, LogPath, Range, RewardColumn, TimeColumn
+from certify.cli.log_options import (
+    ArmColumn,
+    Delta,
+    LogPath,
+    PageOrCertificate,
+    Range,
+    RewardColumn,
+    TimeColumn,
+)
 from certify.cli.options import Json, flag_nodes
 from certify.cli.progress import shown_progress
 from certify.formats.certificate import certificate_to_data, json_text
@@ -16,12 +23,6 @@ Propensity = Annotated[
 ]
 MaxRegret = Annotated[
     str | None, typer.Option(metavar="X", help="Exit 1 too if regret above X per row is proved.")
-]
-Output = Annotated[
-    Path | None,
-    typer.Option(
-        "-o", "--output", metavar="FILE", help="A page (.html or .md), or the certificate."
-    ),
 ]
 
 
@@ -35,7 +36,7 @@ def monitor(
     delta: Delta = "0.05",
     max_regret: MaxRegret = None,
     json: Json = False,
-    output: Output = None,
+    output: PageOrCertificate = None,
 ) -> Exit:
     """Did an arm's mean reward fall in this log? Exits 1 on an alarm."""
     from certify.jobs.monitor import run_monitor

@@ -42,7 +42,7 @@ def read_rules(given: Mapping[str, Node]) -> PlatformRules:
     """`given` is keyed by the fields of the rules. A radius alone means OptGTM, a θ alone GGTM."""
     numbers = {
         name: given[name].number()
-        for name in ("radius", "sigma", "theta_norm", "tolerance")
+        for name in ("radius", "sigma", "theta_norm", "tolerance", "radius_growth", "ridge")
         if name in given
     }
     try:
@@ -63,6 +63,8 @@ def read_rules(given: Mapping[str, Node]) -> PlatformRules:
             numbers.get("radius"),
             numbers.get("sigma"),
             numbers.get("theta_norm", Fraction(1) if needs_norm else None),
+            numbers.get("radius_growth"),
+            numbers.get("ridge"),
         )
     except FieldError as error:
         fail_at(given, error)

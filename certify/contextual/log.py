@@ -2,13 +2,16 @@
 
 import hashlib
 from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext
 from fractions import Fraction
 from pathlib import Path
 
-from certify.contextual.log_columns import Columns
+from certify.contextual.log_columns import Columns, Rows
 from certify.formats.csv_rows import Sheet, open_sheet
+from certify.formats.inputs import tell
 from certify.formats.numbers import quoted
 from certify.kernel.markets.values import Arm, ExactVector, LoggedRound, MarketLog
+from certify.logs.file_types import is_packed, is_sheet
 from certify.model import limits
 from certify.model.errors import InputError
 from certify.model.progress import Progress, silent
@@ -72,14 +75,14 @@ class _OpenRound:
         return LoggedRound(self.reports, self.pulled, self.reward)
 
 
-def _rounds(sheet: Sheet, lines: int, progress: Progress) -> Iterator[LoggedRound]:
-    rows = iter(sheet)
-    columns = Columns(sheet, rows)
+def _rounds(sheet: Sheet, rows: Rows, lines: int, progress: Progress) -> Iterator[LoggedRound]:
+    columns, repeats = Columns(sheet, rows), 0
     current: _OpenRound | None = None
     for count, (line, cells) in enumerate(rows):
         if count % _ROWS_PER_UPDATE == 0:
             progress("auditing, line", line, max(line, lines))
         if cells == columns.header:  # logs that were joined end to end
+            repeats += 1
             continue
         if len(cells) != len(columns.header):
             cells = columns.complete(line, cells)
@@ -98,6 +101,9 @@ def _rounds(sheet: Sheet, lines: int, progress: Progress) -> Iterator[LoggedRoun
         )
     if current is None:
         sheet.fail(0, "has a header, but no rounds")
+    skipped = {"row{} above the header": columns.title_rows, "repeat{} of the header": repeats}
+    if parts := [f"{n:,} {what.format('s' * (n > 1))}" for what, n in skipped.items() if n]:
+        tell(f"{sheet.name}: skipped {' and '.join(parts)}.")
     yield current.close()
 
 
@@ -126,12 +132,23 @@ def _digest_and_lines(path: Path) -> tuple[str, int]:
     return digest.hexdigest(), lines
 
 
+def _as_sheet(path: Path) -> AbstractContextManager[Path]:
+    if is_sheet(path) and not is_packed(path):
+        return nullcontext(path)
+    from certify.logs.sources import as_sheet
+
+    return as_sheet(path)
+
+
 def open_log(path: Path, progress: Progress = silent) -> MarketLog:
     digest, lines = _digest_and_lines(path)
 
     def rounds() -> Iterator[LoggedRound]:
-        with open_sheet(path, limits.LOG_BYTES) as sheet:
-            yield from _rounds(sheet, lines, progress)
+        with _as_sheet(path) as copy, open_sheet(copy, limits.LOG_BYTES, str(path)) as sheet:
+            # The header that a copy gains is no row of a Parquet or JSON Lines file.
+            rows = iter(sheet) if is_sheet(path) else enumerate(cells for _, cells in sheet)
+            total = lines if copy == path else _digest_and_lines(copy)[1]
+            yield from _rounds(sheet, rows, total, progress)
         if _digest_and_lines(path)[0] != digest:
             raise InputError(f"{path}: changed while it was read; audit a copy")
 

@@ -14,6 +14,8 @@ from certify.model import limits
 from certify.model.errors import InputError
 from certify.model.numbers import common_denominator
 
+Rows = Iterator[tuple[int, list[str]]]  # each with its line
+
 NAMED = ("round", "arm", "pulled", "reward")
 _HEADER = "round, arm, pulled, reward, x1, x2, ..."
 _TITLE_ROWS = 100
@@ -33,19 +35,19 @@ def _column_name(cell: str) -> str:
     return f"x{int(feature[1] or 1)}" if feature else name
 
 
-def _header(sheet: Sheet, rows: Iterator[tuple[int, list[str]]]) -> tuple[int, list[str]]:
-    for line, cells in islice(rows, _TITLE_ROWS):
+def _header(sheet: Sheet, rows: Rows) -> tuple[int, int, list[str]]:
+    for skipped, (line, cells) in enumerate(islice(rows, _TITLE_ROWS)):
         if len(set(map(_column_name, cells)) & set(NAMED)) >= 2:
-            return line, cells
+            return skipped, line, cells
     sheet.fail(0, f"has no header; its first row must be: {_HEADER}")
 
 
 class Columns:
     """Reads up to the header. The columns may come in any order, and others are ignored."""
 
-    def __init__(self, sheet: Sheet, rows: Iterator[tuple[int, list[str]]]) -> None:
+    def __init__(self, sheet: Sheet, rows: Rows) -> None:
         self.sheet = sheet
-        line, self.header = _header(sheet, rows)
+        self.title_rows, line, self.header = _header(sheet, rows)
         names = [_column_name(cell) for cell in self.header]
         features = [name for name in names if _FEATURE.fullmatch(name)]
         if len(features) > limits.LOG_FEATURES:

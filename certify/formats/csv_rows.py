@@ -98,14 +98,15 @@ class Sheet:
 
 
 @contextmanager
-def open_sheet(path: Path, most_bytes: int) -> Iterator[Sheet]:
+def open_sheet(path: Path, most_bytes: int, name: str = "") -> Iterator[Sheet]:
+    """`name` is that of the file of which this is a copy."""
     register(path)
     try:
         require_size(path, path.stat().st_size, most_bytes)
         with path.open(encoding="utf-8-sig", newline="") as file:
-            yield Sheet(file, str(path), most_bytes)
+            yield Sheet(file, name or str(path), most_bytes)
     except UnicodeDecodeError:
-        raise InputError(f'{path}: is not UTF-8 text; save it as "CSV UTF-8"') from None
+        raise InputError(f'{name or path}: is not UTF-8 text; save it as "CSV UTF-8"') from None
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}") from None
 

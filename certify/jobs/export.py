@@ -41,7 +41,8 @@ def export_data(data: object, name: str, output: Path) -> list[str]:
     """
     if log_subject(data):
         raise InputError(
-            f"{name}: is an audit's or a monitor's; only those of `check` and `sse` can be exported"
+            f"{name}: is the certificate of an audit or a monitor, whose claims the Coq export "
+            "leaves out; `certify verify` checks them against the log"
         )
     certificate, _ = verified_game(data, name)
     try:

@@ -12,11 +12,11 @@ from certify.formats.blanks import BLANK, MEANINGS
 from certify.formats.encoder import encode
 from certify.logs.fit import FittedGame, PayoffRange, Payoffs
 from certify.logs.settings import UNIT_RANGE, number_text, range_text
-from certify.logs.words import counted, percent
+from certify.logs.words import percent
 from certify.model.numbers import exact_text
 from certify.pages.page import Bullets, Command, Paragraph, Section, Table
 from certify.pages.text import sections_text
-from certify.pages.words import printable
+from certify.pages.words import counted, printable
 
 _AS_LOGGED, _OTHER = "as_logged", "something_else"
 _SHOWN_ARMS, _SHOWN_ACTIONS = 5, 10

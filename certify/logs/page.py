@@ -1,7 +1,6 @@
 """The monitor's findings as a page, with each arm's rate drawn over time."""
 
 from collections.abc import Sequence
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,7 @@ from certify.formats.csv_rows import Cell
 from certify.logs import words
 from certify.logs.findings import Findings
 from certify.logs.settings import number_text
-from certify.pages.page import Block, Claim, Page, Paragraph, Plot, Section, Table, Tile, Tone
+from certify.pages.page import Block, Claim, Page, Paragraph, Plot, Section, Table, Tone
 from certify.pages.plots import (
     BLUE,
     GREEN,
@@ -25,7 +24,7 @@ from certify.pages.plots import (
     labels,
     round_ticks,
 )
-from certify.pages.words import at_least
+from certify.pages.words import counted
 
 _COLOURS = (RED, BLUE, GREEN, ORANGE, PURPLE, SKY)  # red is kept for an alarm
 _MOST_CLAIMS = 20
@@ -78,22 +77,6 @@ def _plot(findings: Findings) -> Plot:
     return Plot("rates", "Each arm's average reward", "Observed", caption, figure, data)
 
 
-def _tiles(findings: Findings) -> list[Tile]:
-    certificate = findings.certificate
-    alarms, regret = certificate.alarms, certificate.regret
-    tiles = [Tile("Arms shown to have turned", f"{len(alarms):,} of {findings.arms:,}")]
-    if alarms:
-        lost = sum((max(words.cost(alarm), Fraction(0)) for alarm in alarms), Fraction(0))
-        tiles += [
-            Tile("Cost so far", f"about {words.about(lost)}", "in units of the reward"),
-            Tile("Chance of a false alarm", f"≤ {words.percent(certificate.delta)}"),
-        ]
-    if regret and regret.at_least > 0:
-        detail = f"against always playing {regret.arm}"
-        tiles.append(Tile("Reward lost", f"≥ {at_least(regret.at_least, 4)}", detail))
-    return tiles
-
-
 def _proofs(findings: Findings) -> list[Block]:
     certificate = findings.certificate
     standing = f"Proved with probability at least {number_text(1 - certificate.delta)}"
@@ -105,7 +88,7 @@ def _proofs(findings: Findings) -> list[Block]:
             [
                 (
                     name,
-                    f"{words.about(window.average, 4)} over {words.counted(window.pulls, 'pull')}",
+                    f"{words.about(window.average, 4)} over {counted(window.pulls, 'pull')}",
                 )
                 for name, window in (
                     ("Earlier average", alarm.earlier),
@@ -133,7 +116,7 @@ def monitor_page(findings: Findings) -> Page:
         words.headline(findings),
         tone,
         [],
-        _tiles(findings),
+        [],
         [
             Section("Over time", [_plot(findings)]),
             *([Section("What is proved", _proofs(findings))] if certificate.alarms else []),

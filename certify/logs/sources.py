@@ -4,6 +4,7 @@ A file is copied into a private folder as it is digested. So the digest is that 
 that were read, even of a log that is still growing, and DuckDB may touch that folder alone.
 """
 
+import codecs
 import csv
 import gzip
 import hashlib
@@ -25,17 +26,13 @@ import numpy as np
 from certify.formats.csv_numbers import decimal_mark
 from certify.formats.csv_rows import Sheet
 from certify.formats.inputs import register, require_size, tell
+from certify.logs.file_types import JSON_LINES, is_packed, is_sheet, type_of
 from certify.model import limits
 from certify.model.errors import InputError
 
 Database = duckdb.DuckDBPyConnection
 HeaderFit = Callable[[Sequence[str]], Any]  # the row with the largest is the header
 
-_READERS = {
-    ".parquet": "read_parquet({})",
-    ".pq": "read_parquet({})",
-    **dict.fromkeys((".jsonl", ".ndjson", ".json"), "read_json({}, map_inference_threshold=-1)"),
-}
 _WABBIT_LABEL = r"^\s*([0-9]+):([^:|\s]+):([^:|\s]+)(?:\s[^:|]*)?\|"
 _HEAD_LINES = 200
 
@@ -110,17 +107,6 @@ class _Metered(io.RawIOBase):
         return len(block)
 
 
-def _suffixes(path: Path) -> tuple[str, bool]:
-    """The suffix that tells the type, and whether .gz follows it."""
-    name = path.name.lower()
-    return Path(name.removesuffix(".gz")).suffix, name.endswith(".gz")
-
-
-def is_plain_text(path: Path) -> bool:
-    suffix, zipped = _suffixes(path)
-    return suffix not in _READERS and not zipped
-
-
 @contextmanager
 def _opened(path: Path) -> Iterator[tuple[IO[bytes], Callable[[], str]]]:
     """The unpacked bytes, and a function that gives the file's digest once they are read."""
@@ -129,7 +115,7 @@ def _opened(path: Path) -> Iterator[tuple[IO[bytes], Callable[[], str]]]:
         require_size(path, path.stat().st_size, limits.LOG_BYTES)
         with path.open("rb") as file:
             stream = stored = _Metered(file, path)
-            if _suffixes(path)[1]:
+            if is_packed(path):
                 stream = _Metered(gzip.GzipFile(fileobj=io.BufferedReader(stored)), path)
             yield io.BufferedReader(stream, 2**20), stored.digest.hexdigest
     except UnicodeDecodeError:
@@ -226,18 +212,17 @@ def _text_source(db: Database, copy: Path, path: Path, fit: HeaderFit) -> Source
 
 
 def file_source(db: Database, folder: Path, path: Path, fit: HeaderFit) -> Source:
-    copy, reader = folder / "log", _READERS.get(_suffixes(path)[0])
-    if reader is None:
+    copy, is_json = folder / "log", type_of(path) in JSON_LINES
+    if is_sheet(path):
         return _text_source(db, copy, path, fit)
     with _opened(path) as (stream, digest), copy.open("wb") as file:
-        if "json" in reader:
-            stream = io.BufferedReader(stream)  # type: ignore[type-var]
-            stream.read(3 * stream.peek(3).startswith(b"\xef\xbb\xbf"))
+        start = stream.read(3)
+        file.write(start.removeprefix(codecs.BOM_UTF8))
         shutil.copyfileobj(stream, file, 2**20)
-    table = reader.format(literal(copy))
-    if "json" in reader:  # as text, or the first rows would decide that all rewards are whole
-        names = [column[0] for column in db.execute(f"DESCRIBE FROM {table}").fetchall()]
-        columns = ", ".join(f"{literal(name)}: 'VARCHAR'" for name in names)
+    table = f"read_parquet({literal(copy)})"
+    if is_json:  # as text, or the first rows would decide that all rewards are whole
+        found = db.execute(f"DESCRIBE FROM read_json({literal(copy)}, map_inference_threshold=-1)")
+        columns = ", ".join(f"{literal(column[0])}: 'VARCHAR'" for column in found.fetchall())
         table = f"read_json({literal(copy)}, columns={{{columns}}})"
     return Source(str(path), _typed_view(db, table), digest())
 
@@ -272,16 +257,16 @@ def memory_source(db: Database, log: Any) -> Source:
 
 
 @contextmanager
-def as_plain_text(path: Path) -> Iterator[tuple[Path, str]]:
-    """A CSV copy of a packed, Parquet or JSON Lines file, and the digest of the file itself."""
+def as_sheet(path: Path) -> Iterator[Path]:
+    """A CSV copy of a packed, Parquet or JSON Lines file."""
     with database(str(path)) as (db, folder):
         copy = folder / "log.csv"
-        if _suffixes(path)[0] in _READERS:
-            source = file_source(db, folder, path, len)
-            names = (f"c{i} AS {_identifier(name)}" for i, name in enumerate(source.header))
-            db.execute(f"COPY (SELECT {', '.join(names)} FROM raw) TO {literal(copy)}")
-            yield copy, source.sha256 or ""
-        else:
-            with _opened(path) as (stream, digest), copy.open("wb") as file:
+        if is_sheet(path):
+            with _opened(path) as (stream, _), copy.open("wb") as file:
                 shutil.copyfileobj(stream, file)
-            yield copy, digest()
+        else:
+            header = file_source(db, folder, path, len).header
+            names = (f"c{index} AS {_identifier(name)}" for index, name in enumerate(header))
+            db.execute(f"COPY (SELECT {', '.join(names)} FROM raw) TO {literal(copy)}")
+        db.close()  # frees its memory while the copy is read
+        yield copy

@@ -10,15 +10,11 @@ from certify.logs.columns import option_name
 from certify.logs.findings import Findings
 from certify.logs.settings import number_text, range_text
 from certify.model.numbers import decimal_text, to_decimal
-from certify.pages.page import Block, Command, Paragraph, Section, Table
+from certify.pages.page import Block, Bullets, Command, Paragraph, Section
 from certify.pages.text import sections_text
-from certify.pages.words import at_least, printable
+from certify.pages.words import at_least, counted, printable
 
 _LISTED = 20
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def about(value: Fraction | float, digits: int = 3) -> str:
@@ -76,25 +72,17 @@ def cost_text(alarm: Alarm) -> str:
     )
 
 
-def _alarm_table(findings: Findings) -> Table:
+def _alarm_list(findings: Findings) -> list[Block]:
     alarms = findings.certificate.alarms
-    rows = [
-        (
-            alarm.arm,
-            fall_text(alarm).replace("about ", ""),
-            row_text(findings, alarm.later.first_row),
-            f"{alarm.row:,}",
-            about(max(cost(alarm), Fraction(0))),
-        )
+    items = [
+        f"Arm {alarm.arm} fell {fall_text(alarm)} around "
+        f"{row_text(findings, alarm.later.first_row)}, proved by row {alarm.row:,}. That has cost "
+        f"about {about(max(cost(alarm), Fraction(0)))}."
         for alarm in alarms[:_LISTED]
     ]
     rest = f" The certificate has {len(alarms) - _LISTED:,} more." * (len(alarms) > _LISTED)
-    return Table(
-        ("arm", "fell", "around", "alarm at row", "cost"),
-        rows,
-        "The averages, the starts and the costs are estimates. A cost is how much less the arm "
-        f"has paid since than at its earlier average.{rest}",
-    )
+    meaning = "A cost estimates how much less the arm has paid since than at its earlier average."
+    return [Bullets(items), Paragraph(meaning + rest)]
 
 
 def _alarm_sections(findings: Findings) -> list[Section]:
@@ -105,7 +93,7 @@ def _alarm_sections(findings: Findings) -> list[Section]:
         "season or audience looks like a trap."
     )
     if alarms[1:]:
-        answers = [Section("Which, when, and at what cost?", [_alarm_table(findings)])]
+        answers = [Section("Which, when, and at what cost?", _alarm_list(findings))]
     else:
         start, proof = (row_text(findings, r) for r in (alarms[0].later.first_row, alarms[0].row))
         answers = [

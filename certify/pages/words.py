@@ -18,6 +18,10 @@ from certify.model.numbers import short as short
 PROVED = "Proved"
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def printable(text: str) -> str:
     """A user's name without the control characters that could rewrite a terminal."""
     return "".join(

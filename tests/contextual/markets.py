@@ -53,18 +53,18 @@ def markets(draw, learners, strategies, noises=(0, 0.1, 0.5)):
         vector(0.2),
         users=draw(st.sampled_from(["positive", "signed"])),
         noise=draw(st.sampled_from(noises)),
-        radius=draw(st.sampled_from([0.25, 1, 3])),
+        radius=draw(st.sampled_from([0.25, 1, 3, "growing"])),
         ties=draw(st.sampled_from(["random", "lowest"])),
     )
 
 
-def switching_market(seed):
+def switching_market(seed, radius=0.5):
     """OptGTM's trigger seldom fires in `markets`. Here it does, on the second seller."""
     features = np.random.default_rng(seed).uniform(1, 2, (2, 2))
     switcher = {"features": features[0].tolist(), "strategy": "fixed"}
     switcher["change"] = {"round": 50, "features": (-features[1]).tolist()}
     sellers = [{"features": [0.1, 0.2]}, switcher]
-    return market_of(sellers, "optgtm", 120, (0.8, 0.6), users="positive", noise=0.1, radius=0.5)
+    return market_of(sellers, "optgtm", 120, (0.8, 0.6), users="positive", noise=0.1, radius=radius)
 
 
 def write_log(path, rounds):

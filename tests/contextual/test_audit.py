@@ -1,4 +1,6 @@
+import base64
 import math
+import re
 from fractions import Fraction
 
 import mpmath
@@ -144,14 +146,14 @@ def test_the_exact_estimate_stays_short_on_a_long_log():
     market=markets(["ggtm", "optgtm"], ["truthful", "inflate", "under-trigger", "myopic", "fixed"])
 )
 @example(market=switching_market(0))
-@example(market=switching_market(1))
+@example(market=switching_market(1, "growing"))
 def test_the_audit_agrees_with_the_simulator(tmp_path_factory, market):
     path = tmp_path_factory.getbasetemp() / "simulated.csv"
     workflow.write_log(path, market, 0)
-    rules = f"--theta={','.join(map(str, market.theta))}"
+    rules, radius = [f"--theta={','.join(map(str, market.theta))}"], market.platform.radius
     if market.platform.learner == "optgtm":
-        rules = f"--radius={market.platform.radius.base}"
-    certificate = audited(path, "--horizon", market.horizon, rules)
+        rules = [f"--radius={radius.base}", f"--radius-growth={radius.sigma}"]
+    certificate = audited(path, "--horizon", market.horizon, *rules)
     simulated = {arm: t for arm, t in enumerate(last_episode(market, 0).removed, 1) if t}
     assert (dict(removals(certificate)), breach(certificate)) == (simulated, None)
 
@@ -166,6 +168,8 @@ def test_the_audit_agrees_with_the_simulator(tmp_path_factory, market):
         (("--radius", 3, "--sigma", 0.5), 100**-7 + math.sqrt(101) * math.exp(-8)),
         (("--radius", 3, "--sigma", 0.5, "--theta-norm", 2.5), 1),
         (("--radius", 1, "--sigma", 0), 0),
+        (("--radius", 1, "--radius-growth", 0.5, "--sigma", 0.5), 100**-7 + 100**-2),
+        (("--radius", 4, "--ridge", 4, "--sigma", 0.5), 100**-7 + math.sqrt(26) * math.exp(-8)),
         (("--radius", 0.5, "--sigma", 0), 1),
     ],
 )
@@ -181,6 +185,23 @@ def test_a_trace_stays_short_and_ends_at_the_last_pull(log):
     assert 32 <= len(points) <= 64
     assert points[-1]["pulls"] == "1001"
     assert all(encloses(point, int(point["pulls"]) / 1000) for point in points)
+
+
+def test_a_seller_who_was_kept_is_not_called_removed(tmp_path):
+    names = "the_supplier_of_long_standing_north", "the_supplier_of_long_standing_south"
+    path = write_log(tmp_path / "log.csv", liar_rounds(removed_after=40))
+    path.write_text(
+        re.sub(r"(?m)^(\d+),(\d)", lambda m: f"{m[1]},{names[int(m[2]) - 1]}", path.read_text())
+    )
+    printed = run("audit", path, *GGTM_FLAGS, "-o", tmp_path / "a.html").stdout
+    assert printed.startswith(
+        f"The platform broke its rule in round 34: it kept pulling seller {names[1]}"
+    )
+    assert f"Stop pulling seller {names[1]}" in printed and "was removed" not in printed
+    page = (tmp_path / "a.html").read_text()
+    drawn = base64.b64decode(re.search(r'<img src="[^,]*,([^"]*)', page)[1]).decode()
+    assert "north<" in drawn and "south, must go in round 33" in drawn
+    assert run("verify", tmp_path / "a.html", "--log", path).exit_code == 0
 
 
 def test_the_shipped_log():
@@ -203,6 +224,8 @@ def test_the_shipped_log():
         (("--horizon", 100, "--theta", "1,2"), "--theta: needs one entry for each"),
         (("--horizon", 100, "--theta", "1,x"), "--theta: 'x' is not a number"),
         ((*GGTM_FLAGS, "--radius", 1), "--radius: is only for optgtm"),
+        ((*GGTM_FLAGS, "--radius-growth", 1), "--radius-growth: is only for optgtm"),
+        ((*OPTGTM_FLAGS, "--ridge", 0), "--ridge: must be above 0"),
         ((*GGTM_FLAGS, "--tolerance", -1), "--tolerance: must be 0 or more"),
     ],
 )

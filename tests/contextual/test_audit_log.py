@@ -1,6 +1,8 @@
+import hashlib
 import tracemalloc
 from fractions import Fraction
 
+import duckdb
 import pytest
 from markets import GGTM_FLAGS, audited, liar_rounds, write_log
 from support import run
@@ -135,3 +137,28 @@ def test_an_audit_holds_one_round_at_a_time(tmp_path):
     finally:
         tracemalloc.stop()
     assert held[-1] < held[1] + 30_000  # keeping the rounds would take ten times that
+
+
+@pytest.mark.parametrize("name", ["log.csv.gz", "log.parquet", "log.jsonl", "log.jsonl.gz"])
+def test_each_file_type_gives_the_same_audit(tmp_path, name):
+    def saved(rounds):
+        plain = write_log(tmp_path / "plain.csv", rounds)
+        kind = "parquet" if "parquet" in name else "json" if "json" in name else "csv"
+        duckdb.execute(f"COPY (FROM '{plain}') TO '{tmp_path / name}' (FORMAT {kind})")
+        return plain, tmp_path / name
+
+    plain, path = saved([((0.75, 1.125), 2, 0.1 + 0.2)] * 40)
+    expected, found = audited(plain), audited(path)
+    assert found["log"].pop("sha256") == hashlib.sha256(path.read_bytes()).hexdigest()
+    del expected["log"]["sha256"]
+    assert found == expected and found["removed"]
+    _, path = saved([((1, 1), 1, 0), ((1, 1), 1, "")])
+    place = 4 if "csv" in name else 3
+    assert f"{name}:{place}: the reward of round 2" in run("audit", path, *GGTM_FLAGS).stderr
+
+
+def test_skipped_rows_are_noted_in_one_line(tmp_path):
+    (path := tmp_path / "log.csv").write_text(f"Export\nMay\n{HEADER}1,1,1,0,1\n{HEADER}2,1,1,0,1")
+    (note,) = run("audit", path, *GGTM_FLAGS, "--json").stderr.splitlines()[3:]
+    assert note.endswith("skipped 2 rows above the header and 1 repeat of the header.")
+    assert "skipped" not in run("audit", write_log(path, liar_rounds()), *GGTM_FLAGS).stdout

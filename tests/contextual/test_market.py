@@ -49,8 +49,11 @@ def test_simulate_reports_regret_pulls_manipulation_removals_and_gains(market_fi
     assert greedy["regret"]["mean"] == 50
 
 
-@pytest.mark.parametrize("learner", ["ggtm", "optgtm"])
-def test_the_log_passes_the_audit_that_simulate_suggests(market_file, tmp_path, learner):
+@pytest.mark.parametrize(
+    ("learner", "keys"), [("ggtm", ""), ("optgtm", ""), ("optgtm", "radius: growing\nnoise: 0.3")]
+)
+def test_the_log_passes_the_audit_that_simulate_suggests(market_file, tmp_path, learner, keys):
+    market_file.write_text(market_file.read_text() + keys)
     result = run("simulate", market_file, "--learner", learner, "--log", tmp_path / "a log.csv")
     audit = run(*shlex.split(result.stdout.splitlines()[-1])[1:])
     assert "followed its rule" in audit.stdout
@@ -160,4 +163,4 @@ def test_reproduce_prints_and_draws(tmp_path):
     assert removals == {"linucb": 0, "optgtm": 2, "greedy": 0, "ggtm": 2}
     assert page.read_text().count("<img") == 9
     text = run("reproduce", "contextual", "--runs", 1, "--epochs", 1, "--horizon", 200).stdout
-    assert "OptGTM's trigger never fired" in text
+    assert "Not in the paper's market, where OptGTM's trigger never fired" in text

@@ -130,3 +130,10 @@ def test_a_real_log_is_silent_until_one_item_is_made_to_turn(name):
         if row[2] == "13":
             row[4] = int(index < 5000 and draws.random() < 0.6)
     assert [a.arm for a in certify.monitor(write_rows(name, header, rows)).alarms] == ["13"]
+
+
+def test_the_coq_export_says_that_it_leaves_a_monitor_out(log, tmp_path):
+    run("monitor", log, "-o", "m.json")
+    result = run("export", "m.json", "--to", "coq", "-o", "m.v")
+    assert result.exit_code == 2 and "monitor, whose claims the Coq export leaves" in result.stderr
+    assert not (tmp_path / "m.v").exists()

@@ -7,7 +7,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 import pytest
-from support import INSTANCES, TOY_GAME
+from support import INSTANCES, TOY_GAME, run
 
 import certify
 
@@ -41,6 +41,13 @@ def large_game():
 
 def audit():
     return certify.audit(INSTANCES / "market-log.csv", horizon=200, theta=[0.8, 0.6], sigma=0.1)
+
+
+def monitor():
+    arms = [SCRIPT, "a_supplier_of_long_standing_1", "a_supplier_of_long_standing_2"] * 400
+    times = [f"2025-03-{1 + row // 48:02} {row // 2 % 24:02}:00" for row in range(1200)]
+    rewards = [int(row < 600 or row % 3 == 2) for row in range(1200)]
+    return certify.monitor({"time": times, "arm": arms, "reward": rewards, "prob": [0.3] * 1200})
 
 
 @pytest.fixture(scope="module")
@@ -103,14 +110,21 @@ def faults(browser, path, heading=None):
         (wide_game_with_ranges, "wide", 1),
         (large_game, "large", 0),
         (audit, None, 1),
+        (monitor, "Did an arm turn?", 1),
     ],
-    ids=["awkward", "wide", "large", "audit"],
+    ids=["awkward", "wide", "large", "audit", "monitor"],
 )
 def test_a_report_opens_cleanly(browser, tmp_path, make, heading, plots):
     path = tmp_path / f"{make.__name__}.html"
     certify.report(make(), output=path)
     assert path.read_text().count("<img") == plots
     assert faults(browser, path, heading) == []
+
+
+def test_the_market_experiment_opens_cleanly(browser, tmp_path):
+    path = tmp_path / "experiment.html"
+    run("reproduce", "contextual", "--runs", 2, "--epochs", 1, "--horizon", 100, "-o", path)
+    assert faults(browser, path, "Strategic linear contextual bandits") == []
 
 
 def test_the_certificate_downloads_and_verifies(browser, tmp_path):

@@ -9,27 +9,25 @@ from certify.kernel.markets.values import (
     LogSummary,
     PlatformRules,
     Removal,
-    Survivor,
 )
 from certify.model.numbers import decimal_text
 from certify.pages.page import Block, Bullets, Paragraph, Section, Table
 from certify.pages.text import sections_text
-from certify.pages.words import at_least, at_most, printable
+from certify.pages.words import at_least, at_most, counted, printable
 
 MECHANISMS = {"ggtm": "GGTM", "optgtm": "OptGTM"}
-EXCESS = {"ggtm": "Σv − Σr", "optgtm": "ΣL − Σr"}
+_PROMISES = {
+    "ggtm": "what its reports promised",
+    "optgtm": "the least that the platform's estimate expected from its reports",
+}
 
 CANNOT_SHOW = (
-    "That a removed seller lied, or that a survivor told the truth. The true contexts are not "
-    "in a log, and a lie that stays within the allowance, or that balances out, fires nothing.",
+    "That a seller who must go lied, or that the others told the truth. The true features are not "
+    "in a log, and a lie that stays within the allowance, or that balances out, goes unseen.",
     "The regret, or that the sellers play an equilibrium.",
     "That the log is complete and genuine, or that the declared parameters are the platform's. "
     "The digest only ties these claims to this file.",
 )
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def chance_text(value: Fraction) -> str:
@@ -52,18 +50,45 @@ def rules_text(rules: PlatformRules) -> str:
         if rules.theta
         else f"radius {decimal_text(rules.radius or 0, 17)}"
     )
+    if rules.radius_growth:
+        scoring += f" + {decimal_text(rules.radius_growth, 17)}·√(4 ln T + d·ln(1 + n/λd))"
+    if rules.radius_growth or rules.ridge:
+        scoring += f", for λ = {decimal_text(rules.penalty, 17)}"
     return f"{MECHANISMS[rules.mechanism]} with horizon {rules.horizon:,} and {scoring}"
 
 
-def headline(removed: tuple[Removal, ...] | None) -> str:
+def removals_text(removed: tuple[Removal, ...] | None) -> str:
     if removed is None:
         return "This certificate makes no claim about removals."
     if not removed:
-        return "No seller's trigger fires in this log."
+        return "No seller must be removed in this log."
     first = f"{removed[0].arm} must be removed in round {removed[0].round:,}"
     if len(removed) == 1:
         return f"Seller {first}."
     return f"{len(removed):,} sellers must be removed. First, seller {first}."
+
+
+def headline(certificate: AuditCertificate) -> str:
+    text, conduct = removals_text(certificate.removed), certificate.platform
+    if conduct is None:
+        return text
+    if (breach := conduct.first_breach) is None:
+        return f"{text} The platform followed its rule."
+    deed = {
+        "kept": "it kept pulling seller {}",
+        "dropped": "it dropped seller {}",
+        "idle": "it pulled nobody",
+        "passed_over": "it passed over seller {}",
+    }[breach.kind].format(breach.arm)
+    return f"The platform broke its rule in round {breach.round:,}: {deed}. {text}"
+
+
+def shortfall_text(rules: PlatformRules) -> str:
+    return (
+        f"A seller's shortfall is {_PROMISES[rules.mechanism]}, less the rewards that came, summed "
+        "over its pulls. It must be removed once that is above the allowance for bad luck, which "
+        "is 2√(n ln T) after n pulls, for the horizon T."
+    )
 
 
 def conduct_text(breach: Breach | None, rules: PlatformRules) -> str:
@@ -72,7 +97,7 @@ def conduct_text(breach: Breach | None, rules: PlatformRules) -> str:
         return f"The platform followed its rule in every round, within {tolerance}."
     arm = f"seller {breach.arm}"
     deed = {
-        "kept": f"it pulled {arm}, which was removed for good",
+        "kept": f"it pulled {arm}, whom it had to leave out for good by then",
         "dropped": f"the reports of {arm} stop, though it had passed its last test. Either it was "
         "removed without cause, or the log is incomplete",
         "idle": f"it pulled nobody, though {arm} was active",
@@ -89,7 +114,7 @@ def false_removal_text(chance: FalseRemoval, rules: PlatformRules) -> str:
     if rules.theta_norm is None:
         given += " and θ is the true one"
     else:
-        given += f", ‖θ‖ ≤ {decimal_text(rules.theta_norm, 17)} and true contexts have norms ≤ 1"
+        given += f", ‖θ‖ ≤ {decimal_text(rules.theta_norm, 17)} and true features have norms ≤ 1"
     if chance.one_arm == 1:
         return (
             f"If {given}, the bound on the chance of removing a truthful seller is 1: no guarantee."
@@ -100,10 +125,10 @@ def false_removal_text(chance: FalseRemoval, rules: PlatformRules) -> str:
     )
 
 
-def _removals(removed: tuple[Removal, ...], rules: PlatformRules) -> Table:
-    return Table(
-        ("seller", "round", "at pull", "margin ≥", "later pulls"),
-        [
+def _who_must_go(certificate: AuditCertificate) -> list[Block]:
+    blocks: list[Block] = [Paragraph(shortfall_text(certificate.rules))]
+    if removed := certificate.removed:
+        rows = [
             (
                 r.arm,
                 f"{r.round:,}",
@@ -112,45 +137,56 @@ def _removals(removed: tuple[Removal, ...], rules: PlatformRules) -> Table:
                 f"{r.later_pulls:,}",
             )
             for r in removed
-        ],
-        f"The margin is how far {EXCESS[rules.mechanism]} exceeded the allowance 2√(n ln T).",
-    )
+        ]
+        header = "must go", "in round", "at pull", "over by at least", "pulls it still got"
+        blocks.append(Table(header, rows))
+    if survivors := certificate.survivors:
+        left = [(s.arm, f"{s.pulls:,}", at_least(s.slack.at_least)) for s in survivors]
+        blocks.append(Table(("may stay", "pulls", "allowance left, at least"), left))
+    return blocks
 
 
-def _survivors(survivors: tuple[Survivor, ...]) -> Table:
-    return Table(
-        ("seller", "pulls", "slack ≥"),
-        [(s.arm, f"{s.pulls:,}", at_least(s.slack.at_least)) for s in survivors],
-        "The slack is what is left of the allowance after the seller's last pull.",
-    )
-
-
-def audit_sections(certificate: AuditCertificate) -> list[Section]:
-    rules, blocks = certificate.rules, dict[str, Block]()
-    if certificate.removed:
-        blocks["Removals (proved)"] = _removals(certificate.removed, rules)
-    if certificate.survivors:
-        blocks["Survivors (proved)"] = _survivors(certificate.survivors)
-    if certificate.platform:
-        conduct = conduct_text(certificate.platform.first_breach, rules)
-        blocks["The platform (proved)"] = Paragraph(conduct)
+def _certainty(certificate: AuditCertificate) -> list[Block]:
+    chance = "To bound the chance of removing a truthful seller, declare the noise with --sigma."
     if certificate.false_removal:
-        chance = false_removal_text(certificate.false_removal, rules)
-        blocks["Chance of a false removal"] = Paragraph(chance)
-    elif rules.sigma is None:
-        blocks["Chance of a false removal"] = Paragraph(
-            "Declare the noise with --sigma to bound it."
+        chance = false_removal_text(certificate.false_removal, certificate.rules)
+    return [
+        Paragraph(f"All of the above is proved, for this log and the rule that you gave. {chance}")
+    ]
+
+
+def _remedy(certificate: AuditCertificate) -> str:
+    steps = []
+    if certificate.platform and (breach := certificate.platform.first_breach):
+        steps.append(
+            f"Compare the rule below with the platform's code. If they agree, ask what it did in "
+            f"round {breach.round:,}."
         )
-    blocks["What a log cannot show"] = Bullets(CANNOT_SHOW)
-    return [Section(title, [block]) for title, block in blocks.items()]
+    if kept := [removal.arm for removal in certificate.removed or () if removal.later_pulls]:
+        more = f", and {len(kept) - 1:,} more" * (len(kept) > 1)
+        steps.append(f"Stop pulling seller {kept[0]}{more}.")
+    return " ".join(steps)
+
+
+def answers(certificate: AuditCertificate) -> list[Section]:
+    sections = [Section("Who must be removed, and why?", _who_must_go(certificate))]
+    if certificate.platform:
+        conduct = conduct_text(certificate.platform.first_breach, certificate.rules)
+        sections.append(Section("Did the platform keep to its rule?", [Paragraph(conduct)]))
+    sections.append(Section("How sure is this?", _certainty(certificate)))
+    if remedy := _remedy(certificate):
+        sections.append(Section("What should I change?", [Paragraph(remedy)]))
+    return sections
+
+
+LIMITS = Section("What a log cannot show", [Bullets(CANNOT_SHOW)])
 
 
 def audit_text(certificate: AuditCertificate) -> str:
     log, rules = certificate.log, rules_text(certificate.rules)
-    about = [Paragraph(f"{rules}. {log_size(log)}, SHA-256 {log.sha256[:16]}…")]
-    return sections_text(
-        [Section(headline(certificate.removed), about), *audit_sections(certificate)]
-    )
+    about = Paragraph(f"{rules}. {log_size(log)}, SHA-256 {log.sha256[:16]}…")
+    sections = [*answers(certificate), LIMITS, Section("What was audited", [about])]
+    return f"{printable(headline(certificate))}\n\n{sections_text(sections)}"
 
 
 def proved_lines(certificate: AuditCertificate) -> list[str]:
@@ -162,7 +198,7 @@ def proved_lines(certificate: AuditCertificate) -> list[str]:
         "The log cannot show that this rule is the platform's.",
     ]
     if certificate.removed == ():
-        lines.append(headline(()))
+        lines.append(removals_text(()))
     lines += (
         f"The trigger of seller {r.arm} first fires in round {r.round:,}, by at least "
         f"{at_least(r.margin.at_least)}."
@@ -178,5 +214,5 @@ def proved_lines(certificate: AuditCertificate) -> list[str]:
     if certificate.false_removal:
         lines.append(false_removal_text(certificate.false_removal, rules))
     if certificate.traces is not None:
-        lines.append(f"Each point of the traces encloses {EXCESS[rules.mechanism]}.")
+        lines.append("Each point of the traces encloses its seller's shortfall.")
     return [printable(line) for line in lines]

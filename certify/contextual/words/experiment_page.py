@@ -1,6 +1,5 @@
 """Section 6's experiment as a page, with the paper's Figures 1 to 3 drawn from our runs."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -8,9 +7,9 @@ from matplotlib.ticker import MaxNLocator
 
 from certify.contextual.results import Estimate, Experiment, Setting
 from certify.contextual.words import experiment as tables
-from certify.contextual.words.market import LEARNERS, interval_text
+from certify.contextual.words.market import LEARNERS
 from certify.formats.csv_rows import Cell
-from certify.pages.page import Block, Bullets, Page, Plot, Section, Tile
+from certify.pages.page import Block, Bullets, Page, Plot, Section
 from certify.pages.plots import BLUE, COLOURS, GREY, RED, drawing
 
 
@@ -54,7 +53,7 @@ def _plots(setting: Setting) -> list[Plot]:
             *(_Line(n, colour, epochs, [e.regret for e in c.epochs]) for n, colour, c in courses),
             _Line("uniform", GREY, epochs, [setting.uniform] * len(epochs)),
         ],
-        "Manipulation Σ‖x* − x‖": [
+        "Manipulation": [
             _Line(n, colour, epochs, [e.manipulation for e in c.epochs]) for n, colour, c in courses
         ],
     }
@@ -86,22 +85,14 @@ def _setting_section(setting: Setting) -> Section:
 
 def experiment_page(experiment: Experiment) -> Page:
     paper = experiment.settings[0]
-    standings = Counter(finding.standing for finding in paper.findings)
     tests = Bullets([f"{finding.claim}: {finding.test}." for finding in paper.findings])
     return Page(
         "Strategic linear contextual bandits",
         "Section 6 of Kleine Buening et al., NeurIPS 2024",
-        f"Of {len(paper.findings)} claims in the paper's setting, our runs support "
-        f"{standings['holds']}, contradict {standings['fails']} "
-        f"and leave {standings['open']} open.",
+        tables.headline(experiment),
         "neutral",
-        [tables.method(experiment)],
-        [
-            Tile("LinUCB's regret", interval_text(paper.linucb.epochs[-1].regret), "last epoch"),
-            Tile("OptGTM's regret", interval_text(paper.optgtm.epochs[-1].regret), "last epoch"),
-            Tile("Uniform's regret", interval_text(paper.uniform)),
-            Tile("Sellers removed", f"{tables.removals(experiment):,}", "in all runs and settings"),
-        ],
+        [],
+        [],
         [
             *tables.overview(experiment),
             Section("How each claim is tested", [tests]),
@@ -109,4 +100,5 @@ def experiment_page(experiment: Experiment) -> Page:
             *map(_setting_section, experiment.settings),
         ],
         "",
+        tables.answers(experiment),
     )

@@ -39,7 +39,8 @@ def market_text(result: MarketSimulation) -> str:
     summary: list[Block] = [
         Paragraph(
             f"Regret {interval_text(result.regret)}, against "
-            f"{interval_text(result.regret_if_truthful)} if every seller were truthful."
+            f"{interval_text(result.regret_if_truthful)} if every seller were truthful. That is "
+            "the reward that the platform loses against always pulling the truly best seller."
             + (f" All figures are after {epochs} epochs of gradient ascent." if epochs else "")
         ),
         Table(
@@ -54,7 +55,7 @@ def market_text(result: MarketSimulation) -> str:
                 )
                 for s in sellers
             ],
-            "Simulated, not proved."
+            "Manipulation sums the reports' distances from the truth. Simulated, not proved."
             + (f" Means of {runs:,} seeds, with 95% intervals." if runs > 1 else ""),
         ),
     ]
@@ -70,6 +71,6 @@ def market_text(result: MarketSimulation) -> str:
     return sections_text(
         [
             Section(f"{result.name}: {title}" if result.name else title, summary),
-            Section("Pulls that a seller gains over telling the truth", [gains]),
+            Section("Does lying pay? Pulls that a seller gains over telling the truth", [gains]),
         ]
     )

@@ -12,16 +12,15 @@ from typing import NamedTuple
 from certify.formulas.grim_trigger import excess_after, lower_index, removal_margin, safe_excess
 from certify.kernel.game.values import Span
 from certify.kernel.interval import Interval, Reals
-from certify.kernel.markets.scores import KnownTheta, Ridge
+from certify.kernel.markets.growing import GrowingRidge
+from certify.kernel.markets.scores import KnownTheta, Ridge, is_above_zero
 from certify.kernel.markets.values import ExactVector, ExcessPoint, PlatformRules
 from certify.model.numbers import to_decimal
 
 STATED_DIGITS = 12
 TRACE_POINTS = 64
 
-
-class TooClose(Exception):
-    """A comparison needs more digits than this pass over the log has."""
+Scorer = KnownTheta | Ridge | GrowingRidge
 
 
 class Trigger(NamedTuple):
@@ -38,15 +37,8 @@ def stated(value: Interval) -> Span:
     )
 
 
-def _is_positive(value: Interval) -> bool:
-    # A margin is an algebraic number less 2√(n ln T), so never 0: more digits always settle it.
-    if value.low <= 0 < value.high:
-        raise TooClose
-    return value.low > 0
-
-
 class TriggerAccount:
-    def __init__(self, scorer: KnownTheta | Ridge, rules: PlatformRules, real: Reals) -> None:
+    def __init__(self, scorer: Scorer, rules: PlatformRules, real: Reals) -> None:
         self.scorer, self.horizon, self.real = scorer, rules.horizon, real
         self.tolerance = real.enclose(rules.tolerance)
         self.pulls = 0
@@ -70,7 +62,7 @@ class TriggerAccount:
         self.pulls += 1
         if self.must_go:
             return
-        mean, width_squared = self.scorer.score(report)  # before the estimate sees the reward
+        mean, width_squared = self.scorer.score(report)[:2]  # before the estimate sees the reward
         self.scorer.learn(report, reward)
         promised = lower_index(mean, width_squared, self.real) if width_squared else mean
         self.excess = excess_after(self.excess, promised, reward)
@@ -81,9 +73,9 @@ class TriggerAccount:
             return
         self._safe_below = safe_excess(self.pulls, self.horizon, self.tolerance, self.real)
         margin = self.margin
-        self.must_stay = not _is_positive(margin + self.tolerance)
-        self.must_go = _is_positive(margin - self.tolerance)
-        if not self.trigger and _is_positive(margin):
+        self.must_stay = not is_above_zero(margin + self.tolerance)
+        self.must_go = is_above_zero(margin - self.tolerance)
+        if not self.trigger and is_above_zero(margin):
             self.trigger = Trigger(round_, self.pulls, stated(margin))
 
     def _trace(self, round_: int) -> None:

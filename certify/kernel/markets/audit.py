@@ -12,10 +12,11 @@ them again and demands the same.
 from dataclasses import fields, is_dataclass
 
 from certify.kernel.interval import Reals, reals
-from certify.kernel.markets.account import TooClose, TriggerAccount, stated
+from certify.kernel.markets.account import TriggerAccount, stated
 from certify.kernel.markets.chance import false_removal
 from certify.kernel.markets.conduct import ConductCheck
-from certify.kernel.markets.scores import KnownTheta, Ridge
+from certify.kernel.markets.growing import GrowingRidge
+from certify.kernel.markets.scores import KnownTheta, Ridge, TooClose
 from certify.kernel.markets.values import (
     Arm,
     AuditCertificate,
@@ -40,7 +41,7 @@ def replay(log: MarketLog, rules: PlatformRules) -> AuditCertificate:
             return _replay(log, rules, reals(digits))
         except TooClose:
             digits *= 2
-    raise Undecided(f"a trigger needs more than {limits.PRECISION_DIGITS:,} digits")
+    raise Undecided(f"a comparison needs more than {limits.PRECISION_DIGITS:,} digits")
 
 
 def verify_audit(certificate: AuditCertificate, log: MarketLog) -> None:
@@ -113,7 +114,16 @@ def _open_accounts(
             raise InputError(
                 f"OptGTM's audit is limited to arms × features² ≤ {limits.LOG_MATRIX_ENTRIES:,}"
             )
-        return {arm: TriggerAccount(Ridge(features, rules.radius), rules, real) for arm in arms}
+        return {
+            arm: TriggerAccount(
+                GrowingRidge(features, rules, real)
+                if rules.radius_growth
+                else Ridge(features, rules.radius, rules.penalty),
+                rules,
+                real,
+            )
+            for arm in arms
+        }
     if rules.theta is None or len(rules.theta) != features:
         raise FieldError("theta", f"needs one entry for each of the log's {features} features")
     scorer = KnownTheta(rules.theta)

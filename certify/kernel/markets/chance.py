@@ -9,6 +9,7 @@ from decimal import ROUND_CEILING, Decimal
 from fractions import Fraction
 
 from certify.formulas.grim_trigger import chance_of_any, ln_ellipsoid_failure, ln_noise_failure
+from certify.formulas.radius import ln_gain_from_growth, ln_volume
 from certify.kernel.interval import REAL, Interval
 from certify.kernel.markets.values import FalseRemoval, PlatformRules
 from certify.model.numbers import to_decimal
@@ -29,11 +30,17 @@ def false_removal(rules: PlatformRules, arms: int, features: int) -> FalseRemova
     if sigma:
         chance += _chance(ln_noise_failure(rules.horizon, sigma, REAL))
     if rules.radius is not None and rules.theta_norm is not None:
-        spare, horizon = rules.radius - rules.theta_norm, Fraction(rules.horizon)
-        if spare < 0:  # the ellipsoid may miss θ from the start
+        bias_squared = rules.penalty * rules.theta_norm**2
+        if rules.radius**2 < bias_squared:  # the ellipsoid may miss θ from the start
             chance += 1
         elif sigma:
-            chance += _chance(ln_ellipsoid_failure(spare, sigma, features, horizon, REAL))
+            spare = max((rules.radius - REAL.sqrt(bias_squared)).lower, 0)
+            horizon, growth = rules.horizon, rules.radius_growth or 0
+            volume = ln_volume(horizon, features, rules.penalty, REAL)
+            chance += _chance(
+                ln_ellipsoid_failure(spare, sigma, features, horizon / rules.penalty, REAL)
+                - ln_gain_from_growth(growth, sigma, volume, horizon, REAL)
+            )
     one, any_ = (
         Fraction(to_decimal(Fraction(chance_of_any(k, chance, REAL)), 3, ROUND_CEILING))
         for k in (1, arms)

@@ -63,7 +63,9 @@ class ConductCheck:
         for arm, account in arms.items():
             if arm != pulled:
                 rival = account.scorer.score(reports[arm])
-                if rival.beats(chosen, self.tolerance):
-                    gap = upper_index(*rival, real) - upper_index(*chosen, real)
-                    return Breach(t, "passed_over", arm, pulled, stated(gap))
+                if rival.beats(chosen, self.tolerance):  # type: ignore[arg-type]  # of one kind
+                    high, low = (
+                        upper_index(s.mean, s.width_squared, real) for s in (rival, chosen)
+                    )
+                    return Breach(t, "passed_over", arm, pulled, stated(high - low))
         return None

@@ -11,10 +11,21 @@ from operator import mul
 from typing import NamedTuple
 
 from certify.formulas.grim_trigger import updated_inverse, whole_lead_signs
+from certify.kernel.interval import Interval
 from certify.kernel.markets.values import ExactVector
 from certify.model import limits
 from certify.model.errors import Undecided
 from certify.model.numbers import as_integers
+
+
+class TooClose(Exception):
+    """A comparison needs more digits than this pass over the log has."""
+
+
+def is_above_zero(value: Interval) -> bool:
+    if value.low <= 0 < value.high:
+        raise TooClose
+    return value.low > 0
 
 
 class Score(NamedTuple):
@@ -57,15 +68,15 @@ class KnownTheta:
 
 
 class Ridge:
-    """One arm's ridge regression of its rewards r on its reports x, from V = I + Σxxᵀ and Σxr.
+    """One arm's ridge regression of its rewards r on its reports x, from V = λI + Σxxᵀ and Σxr.
 
     V⁻¹ = top/bottom is kept in lowest terms, so it is never longer than d entries of V are. For
     decimals that length grows with the logarithm of the number of pulls.
     """
 
-    def __init__(self, features: int, radius: Fraction) -> None:
-        self.top = [[int(j == k) for k in range(features)] for j in range(features)]
-        self.bottom = 1
+    def __init__(self, features: int, radius: Fraction, penalty: Fraction = Fraction(1)) -> None:
+        self.bottom, diagonal = penalty.as_integer_ratio()
+        self.top = [[diagonal * (j == k) for k in range(features)] for j in range(features)]
         self.moments = ExactVector([0] * features, 1)  # Σxr
         self.radius_squared = radius * radius
 

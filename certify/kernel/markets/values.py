@@ -49,18 +49,31 @@ class PlatformRules:
     radius: Fraction | None = None
     sigma: Fraction | None = None
     theta_norm: Fraction | None = None
+    radius_growth: Fraction | None = None
+    ridge: Fraction | None = None
+
+    @property
+    def penalty(self) -> Fraction:
+        """The λ in V = λI + Σxxᵀ."""
+        return self.ridge or Fraction(1)
 
     def __post_init__(self) -> None:
         if not 2 <= self.horizon <= limits.HORIZON:
             raise FieldError("horizon", "must be from 2 to 10^18")
-        for name in ("tolerance", "radius", "sigma", "theta_norm"):
+        names = ("tolerance", "radius", "sigma", "theta_norm", "radius_growth", "ridge")
+        for name in names:
             if (getattr(self, name) or 0) < 0:
                 raise FieldError(name, "must be 0 or more")
-        numbers = (self.tolerance, self.radius, self.sigma, self.theta_norm, *(self.theta or ()))
+        if self.ridge == 0:
+            raise FieldError("ridge", "must be above 0")
+        numbers = (*(getattr(self, name) for name in names), *(self.theta or ()))
         longest = 10 ** (2 * limits.INPUT_DIGITS + 2 * limits.EXPONENT)  # a quotient of two inputs
         if any(x and max(abs(x.numerator), x.denominator) > longest for x in numbers):
             raise FieldError("rules", "hold a number that is longer than any flag can give")
         optimistic = self.mechanism == "optgtm"
+        for name in ("radius_growth", "ridge"):
+            if not optimistic and getattr(self, name) is not None:
+                raise FieldError(name, "is only for optgtm; leave it out")
         for name, wanted, example in (
             ("theta", not optimistic, "1,0.8"),
             ("radius", optimistic, "2"),

@@ -9,10 +9,10 @@ from by_hand import HAIR, ln, numbers, refused, sqrt
 
 from certify.kernel.game.values import Span
 from certify.kernel.interval import Interval, reals
-from certify.kernel.markets.account import TooClose, TriggerAccount, _is_positive, stated
+from certify.kernel.markets.account import TriggerAccount, stated
 from certify.kernel.markets.audit import replay, verify_audit
 from certify.kernel.markets.chance import false_removal
-from certify.kernel.markets.scores import KnownTheta, Ridge, Score
+from certify.kernel.markets.scores import KnownTheta, Ridge, Score, TooClose, is_above_zero
 from certify.kernel.markets.values import (
     Breach,
     ExactVector,
@@ -219,9 +219,9 @@ def test_a_close_call_asks_for_more_digits():
     with pytest.raises(TooClose):
         account.pull(1, report("1"), EDGE)
     with pytest.raises(TooClose):
-        _is_positive(Interval(Decimal(0), Decimal(1), reals(40)))
+        is_above_zero(Interval(Decimal(0), Decimal(1), reals(40)))
     for low in -1, 0:
-        assert not _is_positive(Interval(Decimal(low), Decimal(0), reals(40)))
+        assert not is_above_zero(Interval(Decimal(low), Decimal(0), reals(40)))
 
 
 @pytest.mark.parametrize(
@@ -285,6 +285,38 @@ def test_like_rewards_do_not_lengthen_the_estimate():
     assert ridge.moments.denominator == 3
 
 
+GROWING = replace(OPTGTM, radius_growth=Fraction(1, 2), ridge=Fraction(9, 4))
+
+
+def grown(pulls):
+    return 1 + sqrt(4 * ln(100) + 2 * ln(1 + Fraction(pulls * 2, 9))) / 2
+
+
+def test_a_growing_radius_and_a_ridge_by_hand():
+    """After one pull at (1, 0) that paid 0, V is diag(13/4, 9/4) and the estimate is 0."""
+    audit = replay(log_of(("1 0", "a", 0), ("1 0", "a", -20)), GROWING)
+    widths = grown(0) * Fraction(2, 3) + grown(1) * sqrt(Fraction(4, 13))
+    assert encloses(audit.removed[0].margin, 20 - widths - allowance(2))
+    constant = replay(log_of(("1 0", "a", -20)), replace(GROWING, radius_growth=None))
+    assert encloses(constant.removed[0].margin, 20 - Fraction(2, 3) - allowance(1))
+
+
+@pytest.mark.parametrize("tolerance", [ZERO, TENTH])
+@pytest.mark.parametrize("hair", [-HAIR, HAIR])
+def test_indices_of_two_radii_a_hair_apart(hair, tolerance):
+    """Arm a's estimate is (4/13, 0) after its pull."""
+    index = Fraction(4, 13) + grown(1) * sqrt(Fraction(4, 13))
+    x = (index - tolerance) / grown(0) * Fraction(3, 2) + hair
+    log = log_of(("1 0,0 0", "a", 1), (f"1 0,{x} 0", "b", 0))
+    assert replay(log, replace(GROWING, tolerance=tolerance)).platform.followed_rule == (hair > 0)
+
+
+@pytest.mark.parametrize(("first", "second"), [(1, 1), (1, 1 + HAIR), (1 + HAIR, 1)])
+def test_equal_widths_under_a_growing_radius_tie_exactly(first, second):
+    rounds = ("1 0,0 1", "a", first), ("0 0,0 1", "b", second), ("1 0,0 1", "a", 0)
+    assert replay(log_of(*rounds), GROWING).platform.followed_rule == (first >= second)
+
+
 def optimistic(radius, sigma, theta_norm="1"):
     radius, sigma, theta_norm = numbers(f"{radius} {sigma} {theta_norm}")
     return replace(OPTGTM, radius=radius, sigma=sigma, theta_norm=theta_norm)
@@ -301,6 +333,10 @@ def optimistic(radius, sigma, theta_norm="1"):
         (optimistic(1, 0), "0", "0"),
         (optimistic(1, 0.5), "1", "1"),
         (optimistic(0.5, 0), "1", "1"),
+        (replace(optimistic(1, 0.5), radius_growth=Fraction(1, 2)), ".000101", ".000301"),  # T⁻²
+        (replace(optimistic(1, 0.5), radius_growth=Fraction(2, 5)), ".0114", ".0341"),
+        (replace(optimistic(5, 0.5, 1.5), ridge=Fraction(4)), ".00453", ".0136"),  # 13.5·e⁻⁸
+        (replace(optimistic(2.9, 0, 1.5), ridge=Fraction(4)), "1", "1"),
     ],
 )
 def test_the_chance_of_a_false_removal_is_rounded_up_to_three_digits(rules, one_arm, any_arm):

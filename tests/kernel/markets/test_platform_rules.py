@@ -48,3 +48,18 @@ def test_only_optgtm_with_a_sigma_takes_a_bound_on_theta():
         replace(OPTGTM, sigma=ONE)
     with pytest.raises(FieldError, match="only for optgtm with a sigma"):
         replace(OPTGTM, theta_norm=ONE)
+
+
+@pytest.mark.parametrize("name", ["radius_growth", "ridge"])
+def test_the_options_of_optgtm(name):
+    optimistic = PlatformRules("optgtm", 100, Fraction(0), radius=Fraction(1))
+    for rules, value, cause in (
+        (PlatformRules("ggtm", 100, Fraction(0), (Fraction(1),)), 1, "only for optgtm"),
+        (optimistic, -1, "0 or more"),
+        (optimistic, Fraction(1, 10**9999), "longer than"),
+    ):
+        with pytest.raises(FieldError, match=cause):
+            replace(rules, **{name: Fraction(value)})
+    assert replace(optimistic, **{name: Fraction(1)}).penalty == 1
+    with pytest.raises(FieldError, match="ridge: must be above 0"):
+        replace(optimistic, ridge=Fraction(0))

@@ -1,0 +1,1 @@
+"""What the kernel relies on when it reads a learner's log."""
