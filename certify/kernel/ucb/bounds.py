@@ -19,32 +19,32 @@ from certify.model.instance import Instance
 Floors = Callable[[Sequence[Mixture], FloorWitness, str], tuple[Fraction, Span]]
 
 
-def proved_totals(instance: Instance, bounds: UcbBounds) -> ProvedTotals:
-    floors: Floors = partial(policy_totals, instance)
-    if bounds.phased_witness and not bounds.ceiling_witness:
-        from certify.kernel.ucb.phased.bounds import phased_totals
-
-        floors, ceiling, guarantee = phased_totals(instance, bounds.phased_witness)
-    else:
-        require(not bounds.phased_witness, "bounds", "has two witnesses for the ceiling")
-        witness = needed(bounds.ceiling_witness, "bounds.ceiling_witness")
-        ceiling = ceiling_total(instance, witness)
-        guarantee = guaranteed_total(instance, witness.warm_up, witness.cells[0].start)
+def with_floors(bounds: UcbBounds, floors: Floors, *of_any_leader: Fraction) -> ProvedTotals:
     floor, steered = floors(bounds.policy, bounds.floor_witness, "bounds.floor")
-    blind = None
+    blind, (ceiling, guarantee) = None, of_any_leader
     if bounds.blind and bounds.blind_witness:  # a policy that is the same for every action
-        policy = [bounds.blind.mix] * instance.game.n
+        policy = [bounds.blind.mix] * len(bounds.policy)
         blind = floors(policy, bounds.blind_witness, "bounds.blind")[0]
     return ProvedTotals(floor, ceiling, guarantee, steered, blind_floor=blind)
+
+
+def proved_totals(instance: Instance, bounds: UcbBounds) -> ProvedTotals:
+    if phased := bounds.phased_witness:
+        from certify.kernel.ucb.phased.bounds import indices_on, phased_totals
+
+        require(not bounds.ceiling_witness, "bounds", "has two witnesses for the ceiling")
+        return with_floors(bounds, *phased_totals(indices_on(instance, phased.deadlines), phased))
+    witness = needed(bounds.ceiling_witness, "bounds.ceiling_witness")
+    ceiling = ceiling_total(instance, witness)
+    guarantee = guaranteed_total(instance, witness.warm_up, witness.cells[0].start)
+    return with_floors(bounds, partial(policy_totals, instance), ceiling, guarantee)
 
 
 def check_bounds(certificate: Certificate) -> str:
     instance, bounds = certificate.instance, needed_as(UcbBounds, certificate.bounds, "bounds")
     if instance.is_noisy and certificate.lock_in and (box := certificate.lock_in.exploration):
-        shares_event = bool(box.by_bets) == bool(bounds.phased_witness)
-        require(
-            shares_event, "bounds", "and the lock-in bound noise in two ways, each with all of δ"
-        )
+        is_shared = bool(box.by_bets) == bool(bounds.phased_witness)
+        require(is_shared, "bounds", "and the lock-in bound noise in two ways, each with all of δ")
     totals = require_within(certificate, proved_totals(instance, bounds))
     check_limit(instance.upper, safety_level(instance.lower), bounds.limit, bounds.limit_witness)
     return f"{bounds.verdict}; W = {shown(bounds.limit)}; {totals}{conditions(instance)}"

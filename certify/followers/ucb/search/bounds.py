@@ -19,10 +19,12 @@ from certify.followers.ucb.search.phased.float_luck import FloatLuck
 from certify.followers.ucb.search.phased.floor import PhasedFloorSearch, PolicyFloors
 from certify.games.rounding import power_below, rounded_down
 from certify.games.scaled import Floats, unit_of
+from certify.kernel.game.bounds import ProvedTotals
 from certify.kernel.game.values import Blind, Span, Sse
-from certify.kernel.ucb.bounds import proved_totals
+from certify.kernel.ucb.bounds import proved_totals, with_floors
 from certify.kernel.ucb.ceiling import ceiling_total
 from certify.kernel.ucb.limit import safety_level
+from certify.kernel.ucb.phased.bounds import phased_totals
 from certify.kernel.ucb.values import CeilingWitness, FloorWitness, LevelCell, UcbBounds
 from certify.model import limits
 from certify.model.errors import Undecided
@@ -54,7 +56,7 @@ def _scaled_ceiling(floats: FloatInstance, floor: float) -> tuple[float, Ceiling
 
 
 class _BoundsSearch:
-    """Each way to search gives bounds whose totals the kernel has yet to fill in."""
+    """Each way to search drafts the witnesses, and the kernel's functions fill in the totals."""
 
     def __init__(self, floats: FloatInstance, sse: Sse, progress: Progress) -> None:
         self.floats, self.instance, self.sse = floats, floats.instance, sse
@@ -89,7 +91,9 @@ class _BoundsSearch:
         draft = self._draft(self.hulls.policy(self.exact_rewards), blind, self.exact.witness)
         self.progress("the ceiling", 0, 1)
         ceiling, witness = _scaled_ceiling(self.floats, self.exact_floor)
-        return ceiling - self.exact_floor, replace(draft, ceiling_witness=witness)
+        draft = replace(draft, ceiling_witness=witness)
+        found = self._completed(draft, partial(proved_totals, self.instance))
+        return ceiling - self.exact_floor, found
 
     def _promising(self, floor: float, rewards: Floats) -> Floats:
         """Where next to no floor is proved, the policy that does best with ordinary luck."""
@@ -126,15 +130,19 @@ class _BoundsSearch:
         draft = self._draft(
             policy, blind, lambda each: floors.witness(ceiling.event.indices, each, warm_up)
         )
-        return replace(draft, phased_witness=ceiling.witness())
+        witness = ceiling.witness()
+        totals = phased_totals(ceiling.event.indices, witness)
+        draft = replace(draft, phased_witness=witness)
+        return self._completed(draft, lambda bounds: with_floors(bounds, *totals))
 
-    def completed(self, draft: UcbBounds) -> UcbBounds:
+    def _completed(self, draft: UcbBounds, prove: Callable[[UcbBounds], ProvedTotals]) -> UcbBounds:
         game, honest = self.instance.game, self.instance.rounds * self.sse.value
-        proved = proved_totals(self.instance, draft)
+        proved = prove(draft)
         assert draft.blind and draft.blind_witness and proved.blind_floor is not None
         if proved.blind_floor > max(proved.floor, honest):  # then that is the best policy known
             policy = (draft.blind.mix,) * game.n
-            return self.completed(replace(draft, policy=policy, floor_witness=draft.blind_witness))
+            draft = replace(draft, policy=policy, floor_witness=draft.blind_witness)
+            return self._completed(draft, prove)
         floor, steered = _shortened(proved.floor, game.leader, honest), proved.follower_under_policy
         ceiling = -_shortened(-proved.ceiling, game.leader, -honest)
         return replace(
@@ -156,9 +164,8 @@ def find_bounds(floats: FloatInstance, sse: Sse, progress: Progress) -> UcbBound
         raise Undecided(f"they cover at most {limits.CELL_ACTIONS:,} follower actions")
     search = _BoundsSearch(floats, sse, progress)
     if instance.is_noisy:
-        return search.completed(search.in_phases())
-    gap, draft = search.without_noise()
-    found = [search.completed(draft)]
+        return search.in_phases()
+    gap, plain = search.without_noise()
     if instance.history and gap > _TIGHT * instance.rounds:
-        found.append(search.completed(search.in_phases()))
-    return min(found, key=lambda bounds: bounds.ceiling - bounds.floor)
+        return min(plain, search.in_phases(), key=lambda bounds: bounds.ceiling - bounds.floor)
+    return plain

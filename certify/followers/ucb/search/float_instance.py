@@ -7,6 +7,7 @@ import numpy as np
 from certify.games.rounding import power_below
 from certify.games.scaled import Floats, Unit
 from certify.kernel.interval import REAL
+from certify.kernel.ucb.phased.luck import Luck, kept_for_bets
 from certify.kernel.ucb.settings import clock_offset, ucb_of
 from certify.model.instance import Instance
 
@@ -37,13 +38,17 @@ class FloatInstance:
         self.past_means = self.follower.points(known) if known else np.zeros(game.n)
         self.offset = clock_offset(instance)
         self.first = 1 if instance.opening else 0
+        # The bets are a factor of 2 apart, so the best is a little looser than an ideal one.
+        noise = instance.noise
+        limits = Luck(instance, kept_for_bets(noise)).limits if noise else [0]
+        self._wealth_limit = 1.1 * float(max(limits))
 
-    def radius(self, plays: Floats | float) -> Floats:
-        """R(N), as in kernel/ucb/noise.py."""
-        noise, instance = self.instance.noise, self.instance
-        rarity = float(REAL.ln(4 * instance.game.n / noise.delta).high) if noise else 0.0
-        share = np.clip(2.0 * np.square(plays), 1.0, float(instance.rounds))
-        return np.asarray(self.sigma * np.sqrt(2 * (rarity + np.log(share))))
+    def radius(self, plays: Floats, means: Floats | float) -> Floats:
+        """About how far the lock-in's lines let N rewards stray from their means, over √N."""
+        if not self.has_chances:
+            return np.asarray(self.sigma * np.sqrt(2 * self._wealth_limit) + 0 * plays)
+        spread = np.sqrt(2 * self._wealth_limit * np.clip(means * (1 - means), 0, 1))
+        return np.asarray(spread + self._wealth_limit / 3 / np.sqrt(np.maximum(plays, 1)))
 
     def plays_to_reach(
         self, level: Floats, reward: Floats, width: Floats | float, trailing: int = 0

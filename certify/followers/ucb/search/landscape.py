@@ -20,7 +20,7 @@ def plays_at_switch(floats: FloatInstance, target: int, bait: Floats, taus: Floa
     past, mean = floats.past_counts[target], floats.past_means[target]
     width = floats.least_c * np.sqrt(np.log(np.maximum(taus + floats.offset, 1)))[:, None]
     # Noise can spare a rival its plays, so count only those that it is sure to have.
-    sure_width = np.maximum(width - floats.radius(taus)[:, None], 0)
+    sure_width = np.maximum(width - floats.radius(taus[:, None], bait), 0)
 
     def index(own: Floats) -> Floats:
         count = np.maximum(past + own, 1)
@@ -70,17 +70,18 @@ class Landscape:
         plays = plays_at_switch(floats, target, self.bait, taus)
         counts = plays + floats.past_counts
         means = self.bait + floats.past_counts * (floats.past_means - self.bait) / counts
-        tops = means + floats.radius(plays) * np.sqrt(plays) / counts
+        tops = means + floats.radius(plays, self.bait) * np.sqrt(plays) / counts
         tops[:, target] = -np.inf
         spreads = floats.most_c / np.sqrt(counts)
         left = np.maximum(instance.rounds - taus, 1)[:, None]
+        noisiest = float(np.clip(0.5, min(self.rhos[0], self.bait[target]), self.bait[target]))
 
         def least_rho(locked: Floats) -> Floats:
             q = locked - 1
             root = np.sqrt(np.log(taus[:, None] + locked + floats.offset))
             rival = (tops[:, None, :] + spreads[:, None, :] * root[:, :, None]).max(axis=2)
             own, count = plays[:, target, None] + q, counts[:, target, None] + q
-            noise = floats.radius(own) * np.sqrt(own) / count
+            noise = floats.radius(own, noisiest) * np.sqrt(own) / count
             short = rival + noise - floats.most_c * root / np.sqrt(count) - means[:, target, None]
             at_once = np.where(short < 0, -np.inf, np.inf)
             return np.where(

@@ -1,5 +1,6 @@
 """All the bounds of a phased witness, on one event."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
 
@@ -8,15 +9,19 @@ from certify.kernel.ucb.phased.ceiling import PhasedCeiling, leader_offers, spit
 from certify.kernel.ucb.phased.floor import phased_policy_totals
 from certify.kernel.ucb.phased.forced import Indices
 from certify.kernel.ucb.phased.luck import luck_with
-from certify.kernel.ucb.values import PhasedWitness
+from certify.kernel.ucb.values import Deadlines, PhasedWitness
 from certify.model.instance import Instance
 
 
+def indices_on(instance: Instance, deadlines: Sequence[Deadlines]) -> Indices:
+    return Indices(instance, luck_with(instance, deadlines))
+
+
 def phased_totals(
-    instance: Instance, witness: PhasedWitness
+    indices: Indices, witness: PhasedWitness
 ) -> tuple[partial[tuple[Fraction, Span]], Fraction, Fraction]:
     """The check of a policy's floor, the ceiling, and the least that the follower earns."""
-    indices = Indices(instance, luck_with(instance, witness.deadlines))
+    instance = indices.instance
     ceiling = PhasedCeiling(indices, witness.phases, "bounds.phased_witness")
     most = ceiling.total(leader_offers(instance), witness.cells)
     guarantee = -ceiling.total(spiteful_offers(instance), [witness.guarantee])

@@ -26,12 +26,7 @@ from certify.formulas.luck import (
 from certify.kernel.interval import REAL
 from certify.kernel.require import require
 from certify.kernel.ucb.ceiling import require_cells, unbeaten_rows
-from certify.kernel.ucb.phased.forced import (
-    ForcedPlays,
-    Indices,
-    forced_in_cells,
-    played_index_exceeds,
-)
+from certify.kernel.ucb.phased.forced import ForcedPlays, Indices, forced_in_cells
 from certify.kernel.ucb.phased.luck import ABOVE, BELOW, constant_line
 from certify.kernel.ucb.values import ActionWitness, Phase, PhasedCell, Price, Starving
 from certify.model import limits
@@ -72,14 +67,14 @@ class PhasedCeiling:
     def __init__(self, indices: Indices, phases: Sequence[Phase], claim: str) -> None:
         instance = indices.instance
         self.indices, self.phases, self.claim = indices, phases, claim
-        self.worst = [instance.lower.follower.least(action) for action in range(instance.game.n)]
+        self.worst = tuple(map(instance.lower.follower.least, range(instance.game.n)))
         self.first_round = instance.opening + 1  # of the last phase, once the loop has run
         require(len(phases) <= limits.PHASES, claim, "has more phases than the limit")
         for phase in phases:
             in_order = self.first_round <= phase.until < indices.rounds
             require(in_order, claim, "the phases are out of order")
             rounds = self.first_round, phase.until
-            holds = played_index_exceeds(indices, self.worst, phase.level, *rounds)
+            holds = indices.exceeds(self.worst, phase.level, *rounds)
             require(holds, claim, "a phase's level is too high")
             self.first_round = phase.until + 1
 
@@ -146,6 +141,7 @@ class PhasedCeiling:
         """The action's surplus, wherever its last play lies."""
         indices, action, idle = self.indices, witness.action, witness.idle or 0
         phases = [*self.phases, Phase(indices.rounds, cell.start)]
+        require(0 <= idle <= indices.rounds, self.claim, "has idle rounds outside the horizon")
         if idle and not self._is_idle(action, idle, min(phase.level for phase in phases)):
             idle = 0
         best = offers.best - cell.rate

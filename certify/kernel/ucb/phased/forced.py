@@ -7,7 +7,8 @@ there is no such round.
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from math import ceil
+from functools import cache
+from math import isqrt, prod
 
 from certify.formulas.luck import index_surplus, line_total
 from certify.formulas.ucb import bonus
@@ -20,6 +21,7 @@ from certify.model.instance import Instance
 
 # Any number of steps is sound. A level needs many, as it is chosen to be only just true.
 _LEVEL_STEPS, _CELL_STEPS = 40, 4
+_ROOT_STEPS = 2**128  # in 1, of a square root
 
 
 class Indices:
@@ -33,14 +35,22 @@ class Indices:
         self.past, self.clock_offset = instance.past, clock_offset(instance)
         self.opening_plays = 1 if instance.opening else 0  # of each action
         self.c_squared = ucb_of(instance).c_squared
+        self.most_width, self.exceeds = cache(self._most_width), cache(self._exceeds)
 
     def least_width(self, round_: int) -> Fraction:
         """The least that c·√(ln clock) is from this round on, over the range of c."""
         return Fraction(bonus(self.c_squared[0], round_ + self.clock_offset, 1, REAL).low)
 
-    def most_width(self, round_: int) -> Fraction:
+    def _most_width(self, round_: int) -> Fraction:
         """The most that it is up to this round."""
         return Fraction(bonus(self.c_squared[1], round_ + self.clock_offset, 1, REAL).high)
+
+    def _exceeds(
+        self, means: tuple[Fraction, ...], level: Fraction, first_round: int, last_round: int
+    ) -> bool:
+        """Whether the played index exceeds the level in each of these rounds, if each action
+        always pays at least its mean."""
+        return not ForcedPlays(self, means, first_round).lower_to(level, last_round, _LEVEL_STEPS)
 
     def past_total(self, action: int) -> Fraction:
         return self.past.counts[action] * self.past.means[action]
@@ -58,17 +68,26 @@ class Indices:
         self, action: int, line: Line, mean: Fraction, level: Fraction, width: Fraction, start: int
     ) -> int:
         """A count of plays. From `start` to just before it, the index is above the level."""
-        if self.surplus(action, line, mean, level, width, start).low <= 0:
+        # Per sample, the line is `slope`; with no samples it would be `height`.
+        past, slope = self.past.counts[action], line.per_mean * mean + line.per_play
+        height = line.constant + past * (self.past.means[action] - slope) if past else line.constant
+        # This is the check's inner loop, so it takes a unit in which all three are whole.
+        terms = height, level - slope, width
+        unit = prod(term.denominator for term in terms)
+        total, fall, wide = (term.numerator * (unit // term.denominator) for term in terms)
+        total, fall = total * _ROOT_STEPS, fall * _ROOT_STEPS
+
+        def is_above(plays: int) -> bool:
+            root = isqrt((past + plays) * _ROOT_STEPS**2)  # rounded down
+            return bool(index_surplus(total, past + plays, fall, wide, root) > 0)
+
+        if not is_above(start):
             return start
-        # Guess the crossing from a quadratic in √samples. The check below is what counts.
-        past, last = self.past.counts[action], max(self.rounds, start)
-        fall = level - line.per_mean * mean - line.per_play
-        if fall > 0:
-            height = self.past_total(action) + line_total(line, mean, -past)
-            root = (REAL.sqrt(width * width + 4 * fall * height) + width) / (2 * fall)
-            last = max(start, min(last, ceil((root * root).low) - past - 1))
-        is_above = self.surplus(action, line, mean, level, width, last).low > 0
-        return (last if is_above else start) + 1
+        last = max(self.rounds, start)
+        if fall > 0:  # guess the crossing from a quadratic in √samples; the check is what counts
+            twice = wide * _ROOT_STEPS + isqrt((wide * _ROOT_STEPS) ** 2 + 4 * fall * total)
+            last = max(start, min(last, (twice**2 - 1) // (2 * fall) ** 2 - past))
+        return (last if is_above(last) else start) + 1
 
 
 class ForcedPlays:
@@ -89,12 +108,15 @@ class ForcedPlays:
             if indices.surplus(action, constant_line(0), mean, level, width, 0).low <= 0:
                 return 0
             plays = 1
+        ended = None
         for _ in range(indices.luck.bets + limits.DEADLINES + 1):  # each step ends one line
             line = indices.luck.least_from(action, mean, plays)
+            if line is ended or plays > indices.rounds:
+                break
             further = indices.above_until(action, line, mean, level, width, plays)
-            if further == plays or further > indices.rounds:
-                return further
-            plays = further
+            if further == plays:
+                break
+            plays, ended = further, line
         return plays
 
     def lower_to(self, level: Fraction, last_round: int, steps: int) -> bool:
@@ -113,13 +135,6 @@ class ForcedPlays:
         return self.round <= last_round
 
 
-def played_index_exceeds(
-    indices: Indices, means: Sequence[Fraction], level: Fraction, first_round: int, last_round: int
-) -> bool:
-    """Whether it does in each of these rounds, if each action always pays at least its mean."""
-    return not ForcedPlays(indices, means, first_round).lower_to(level, last_round, _LEVEL_STEPS)
-
-
 def forced_in_cells(
     indices: Indices,
     means: Sequence[Fraction],
@@ -131,7 +146,7 @@ def forced_in_cells(
 
     z is the least index played from `first_round` on. A cell ends where the next one starts.
     """
-    holds = played_index_exceeds(indices, means, starts[0], first_round, indices.rounds)
+    holds = indices.exceeds(tuple(means), starts[0], first_round, indices.rounds)
     require(holds, claim, "the level is too high")
     forced = ForcedPlays(indices, means, first_round)
     for place in reversed(range(len(starts))):

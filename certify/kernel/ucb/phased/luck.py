@@ -10,9 +10,10 @@ get the rest, and never less than the part that the lock-in takes for them.
 """
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
+from operator import sub
 from typing import NamedTuple
 
 from certify.formulas.luck import coin_line, gaussian_line, line_total, mean_shift, wealth_limit
@@ -24,6 +25,7 @@ from certify.model import limits
 from certify.model.instance import Instance, Noise
 
 ABOVE, BELOW = 1, -1
+_SURE = -1  # in place of a bet: the line which says that no reward is above 1, or below 0
 _ZERO, _ONE = Fraction(0), Fraction(1)
 
 
@@ -61,6 +63,26 @@ def kept_for_bets(noise: Noise) -> Fraction:
     return noise.delta / 5 if noise.bernoulli else noise.delta
 
 
+class _Choice:
+    """Picks the tightest of some lines at one mean. Any other would be as true."""
+
+    def __init__(self, line: Callable[[int], Line], bets: int, side: int, mean: Fraction) -> None:
+        self.line, self.bets, self.side, self.mean = cache(line), bets, side, mean
+        self.last_better = cache(self._last_better)
+
+    def _last_better(self, bet: int, other: int) -> int:
+        """The most plays for which a line is no looser than one with a larger constant."""
+        gap = Line(*map(sub, self.line(bet), self.line(other)))
+        catches_up = self.side * (line_total(gap, self.mean, 1) - gap.constant)
+        return -self.side * gap.constant // catches_up if catches_up > 0 else limits.HORIZON
+
+    def tightest(self, plays: int, has_sure_line: bool) -> Line:
+        best = bisect_left(range(self.bets - 1), plays, key=lambda k: self.last_better(k, k + 1))
+        return self.line(
+            _SURE if has_sure_line and plays <= self.last_better(_SURE, best) else best
+        )
+
+
 class Luck:
     """The lines that hold unless some bet wins, which has at most the given chance."""
 
@@ -72,44 +94,39 @@ class Luck:
         self.limits: list[Fraction] = [
             wealth_limit(instance.game.n, share * chance, REAL).upper for share in _shares(instance)
         ]
-        self.line = cache(self._line)
+        self._choice = cache(
+            lambda side, mean: _Choice(partial(self._line, side, mean), self.bets, side, mean)
+        )
 
-    def _line(self, side: int, bet: int, mean: Fraction) -> Line:
-        """A bet's line on one side. It holds for all means, and is tightest at this one."""
-        require(0 <= bet < self.bets, "bounds", "names a bet that does not exist")
+    def _line(self, side: int, mean: Fraction, bet: int) -> Line:
         if self.noise is None:
             return Line(_ONE, _ZERO, _ZERO)
         if not self.noise.bernoulli:
             stake = side * boldness(bet) / (2 * self.noise.sigma)
             return Line(*map(Fraction, gaussian_line(stake, self.noise.sigma, self.limits[bet])))
+        if bet == _SURE:
+            return Line(_ZERO, _ONE if side == ABOVE else _ZERO, _ZERO)
         odds = (1 + boldness(bet)) ** side
         parts = coin_line(odds, min(max(mean, _ZERO), _ONE), self.limits[bet], REAL)
         # M and N are not negative, so each coefficient can be rounded outwards by itself.
         return Line(*(part.upper if side == ABOVE else part.lower for part in parts))
 
+    def line(self, side: int, bet: int, mean: Fraction) -> Line:
+        """A bet's line on one side. It holds for all means, and is tightest at this one."""
+        require(0 <= bet < self.bets, "bounds", "names a bet that does not exist")
+        return self._choice(side, mean).line(bet)
+
     def tightest(self, side: int, mean: Fraction, plays: int) -> Line:
-        """The best line for so many plays at this mean. Any other would be as true."""
-
-        def looseness(line: Line) -> Fraction:
-            return Fraction(side * line_total(line, mean, plays))
-
-        def is_no_worse_than_next(bet: int) -> bool:
-            this, following = self.line(side, bet, mean), self.line(side, bet + 1, mean)
-            return looseness(this) <= looseness(following)
-
-        best = bisect_left(range(self.bets - 1), True, key=is_no_worse_than_next)
-        lines = [self.line(side, best, mean)]
-        if self.noise and self.noise.bernoulli:  # no reward is above 1 or below 0
-            lines.append(Line(_ZERO, _ONE if side == ABOVE else _ZERO, _ZERO))
-        return min(lines, key=looseness)
+        return self._choice(side, mean).tightest(plays, bool(self.noise and self.noise.bernoulli))
 
     def least_from(self, action: int, mean: Fraction, plays: int) -> Line:
         """A line below the rewards from this play on, if every play pays at least `mean`."""
-        lines = [self.tightest(BELOW, mean, plays)]
+        line = self.tightest(BELOW, mean, plays)
         for deadlines in self.deadlines:
             if deadlines.action == action and deadlines.mean <= mean:
-                lines.append(constant_line(bisect_right(deadlines.plays, plays)))
-        return max(lines, key=lambda line: line_total(line, mean, plays))
+                ones = bisect_right(deadlines.plays, plays)
+                line = constant_line(ones) if ones > line_total(line, mean, plays) else line
+        return line
 
     def error(
         self, side: int, means: Sequence[Fraction], past: int, fewest: int, most: int

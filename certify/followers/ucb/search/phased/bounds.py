@@ -13,8 +13,8 @@ from certify.followers.ucb.search.phased.deadlines import find_deadlines
 from certify.followers.ucb.search.phased.float_luck import FloatLuck, HeadStart
 from certify.followers.ucb.search.phased.floor import proved_level
 from certify.games.scaled import Unit
-from certify.kernel.ucb.phased.forced import Indices
-from certify.kernel.ucb.phased.luck import kept_for_bets, luck_with
+from certify.kernel.ucb.phased.bounds import indices_on
+from certify.kernel.ucb.phased.luck import kept_for_bets
 from certify.kernel.ucb.values import Deadlines, Phase, PhasedCell, PhasedWitness
 from certify.model.game import Matrix
 
@@ -24,7 +24,7 @@ class Event:
 
     def __init__(self, floats: FloatInstance, found: tuple[Deadlines, HeadStart] | None = None):
         self.deadlines = (found[0],) if found else ()
-        self.indices = Indices(floats.instance, luck_with(floats.instance, self.deadlines))
+        self.indices = indices_on(floats.instance, self.deadlines)
         self.luck = FloatLuck(
             floats, float(max(self.indices.luck.limits)), (found[1],) if found else ()
         )

@@ -15,7 +15,7 @@ from certify.games.rounding import decimal_of, first_true
 from certify.games.scaled import Floats
 from certify.kernel.ucb.floor import paid_by
 from certify.kernel.ucb.phased.floor import is_lucky_cap
-from certify.kernel.ucb.phased.forced import Indices, played_index_exceeds
+from certify.kernel.ucb.phased.forced import Indices
 from certify.kernel.ucb.phased.luck import BELOW
 from certify.kernel.ucb.values import FloorCell, FloorWitness
 from certify.model import limits
@@ -31,7 +31,7 @@ def proved_level(
     step = 1e-13 * (1 + abs(guess))
     while True:
         level = luck.floats.follower.exact(decimal_of(guess - step))
-        if played_index_exceeds(indices, means, level, *rounds):
+        if indices.exceeds(tuple(means), level, *rounds):
             return level
         step *= 30
 
