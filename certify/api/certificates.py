@@ -41,9 +41,9 @@ def check(game: GameLike, **keys: Unpack[FollowerKeys]) -> Certificate:
     instance = instance_of(game, keys)
 
     from certify.jobs.check import check_instance
-    from certify.jobs.widths import with_widest_cells
+    from certify.jobs.why_open import with_why_open
 
-    return _certificate(with_widest_cells(check_instance(instance), silent), keys)
+    return _certificate(with_why_open(check_instance(instance), silent), keys)
 
 
 def sse(game: GameLike, **keys: Unpack[Keys]) -> Certificate:

@@ -101,13 +101,13 @@ def check(
     )
 
     from certify.jobs.check import check_instance
-    from certify.jobs.widths import with_widest_cells
+    from certify.jobs.why_open import with_why_open
 
     source = source_of(context)
     try:
         with shown_progress() as progress:
             checked = check_instance(loaded, progress)
-            checked = with_widest_cells(checked, progress)
+            checked = with_why_open(checked, progress)
     except InputError as error:
         raise InputError(with_source(str(error), source)) from None
     certificate = checked.certificate

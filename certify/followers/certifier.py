@@ -5,14 +5,14 @@ Nothing here is trusted. The kernel checks whatever a search returns.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 from certify.followers.table import follower_named
-from certify.kernel.game.values import Bounds, Sse
+from certify.kernel.game.values import Bounds, BoundsVerdict, Sse
 from certify.kernel.values import Certificate
 from certify.model.errors import InputError
 from certify.model.instance import Instance
@@ -95,6 +95,12 @@ class Certifier:
 
     def caveats(self, certificate: Certificate) -> Iterable[str]:
         """What the certificate leaves out, and what its model takes for granted."""
+        return ()
+
+    def why_open(
+        self, instance: Instance, verdict_for: Callable[[Instance], BoundsVerdict]
+    ) -> Iterable[WhyOpen]:
+        """Reasons for an open verdict that take checks of other settings to find."""
         return ()
 
     def candidates(self, instance: Instance) -> list[Candidate]:

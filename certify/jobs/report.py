@@ -12,7 +12,7 @@ from certify.games.readers.normalize import NORMALIZED
 from certify.jobs.check import Checked, check_instance
 from certify.jobs.instance.reader import read_instance
 from certify.jobs.verify import log_certificate, log_subject, verified_game
-from certify.jobs.widths import with_widest_cells
+from certify.jobs.why_open import with_why_open
 from certify.kernel.values import Certificate
 from certify.model.errors import InputError
 from certify.model.progress import Progress, silent
@@ -43,7 +43,7 @@ def stored_subject(data: object, name: str, log: object, notes: Sequence[str] = 
         return StoredLog(data, log)
     certificate, _ = verified_game(data, name, log)
     checked = Checked(certificate, tuple(notes))
-    return CheckedGame(checked if notes else with_widest_cells(checked, silent))
+    return CheckedGame(checked if notes else with_why_open(checked, silent))
 
 
 def subject_at(
@@ -63,7 +63,7 @@ def subject_at(
             f"{path}: is no certificate of a log; `monitor -o` and `audit -o` save one"
         )
     instance = read_instance(path, overrides, needs_learner=True, normalize=normalize)
-    checked = with_widest_cells(check_instance(instance, progress), progress)
+    checked = with_why_open(check_instance(instance, progress), progress)
     return CheckedGame(checked.noting(NORMALIZED * normalize), path.stem)
 
 

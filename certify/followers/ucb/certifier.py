@@ -1,18 +1,19 @@
 """How UCB is certified: its searches and its words."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from shlex import quote
 from typing import TYPE_CHECKING
 
-from certify.followers.certifier import AttackWords, Candidate, Certifier, Plots
+from certify.followers.certifier import AttackWords, Candidate, Certifier, Plots, WhyOpen
 from certify.followers.ucb.appendix_d import test_attack
 from certify.followers.ucb.search.bounds import find_bounds
 from certify.followers.ucb.search.float_instance import FloatInstance
 from certify.followers.ucb.words.attack import attack_words
 from certify.followers.ucb.words.caveats import caveats
+from certify.followers.ucb.words.small_c import too_small_c
 from certify.games.lp.solver import Solver
-from certify.kernel.game.values import Bounds, Sse
+from certify.kernel.game.values import Bounds, BoundsVerdict, Sse
 from certify.kernel.ucb.settings import LIBRARY_PARAMETERS, Ucb, ucb_of
 from certify.kernel.ucb.values import UcbBounds
 from certify.kernel.values import Certificate
@@ -71,6 +72,11 @@ class UcbCertifier(Certifier):
 
     def caveats(self, certificate: Certificate) -> Iterable[str]:
         return caveats(certificate)
+
+    def why_open(
+        self, instance: Instance, verdict_for: Callable[[Instance], BoundsVerdict]
+    ) -> Iterable[WhyOpen]:
+        return too_small_c(instance, verdict_for)
 
     def candidates(self, instance: Instance) -> list[Candidate]:
         """With noise, little is proved below c = 2σ. A library's own parameter is c/√2."""

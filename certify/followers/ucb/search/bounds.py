@@ -126,20 +126,26 @@ class _BoundsSearch:
             self.sse,
             lambda paid: floors.estimates(paid, np.full(len(paid[0]), warm_up)),
         )
-        policy = self.hulls.policy(self._promising(floor, rewards))
+        promising = self._promising(floor, rewards)
+        policy = self.hulls.policy(promising)
         draft = self._draft(
             policy, blind, lambda each: floors.witness(ceiling.event.indices, each, warm_up)
         )
         witness = ceiling.witness()
         totals = phased_totals(ceiling.event.indices, witness)
         draft = replace(draft, phased_witness=witness)
-        return self._completed(draft, lambda bounds: with_floors(bounds, *totals))
+        return self._completed(
+            draft, lambda bounds: with_floors(bounds, *totals), promising is not rewards
+        )
 
-    def _completed(self, draft: UcbBounds, prove: Callable[[UcbBounds], ProvedTotals]) -> UcbBounds:
+    def _completed(
+        self, draft: UcbBounds, prove: Callable[[UcbBounds], ProvedTotals], is_hope: bool = False
+    ) -> UcbBounds:
         game, honest = self.instance.game, self.instance.rounds * self.sse.value
         proved = prove(draft)
         assert draft.blind and draft.blind_witness and proved.blind_floor is not None
-        if proved.blind_floor > max(proved.floor, honest):  # then that is the best policy known
+        # A policy that was chosen for its promise gives way only to a proved gain.
+        if proved.blind_floor > (max(proved.floor, honest) if is_hope else proved.floor):
             policy = (draft.blind.mix,) * game.n
             draft = replace(draft, policy=policy, floor_witness=draft.blind_witness)
             return self._completed(draft, prove)

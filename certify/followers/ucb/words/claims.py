@@ -63,6 +63,11 @@ def _quantities(certificate: Certificate, found: Quantities) -> Claim:
     )
 
 
+def _noise_theorems(lock_in: LockIn) -> str:
+    by_bets = lock_in.exploration and lock_in.exploration.by_bets
+    return "Theorems B.1 and B.2" + " (with noise bounded by bets)" * bool(by_bets)
+
+
 def _lock_in(certificate: Certificate, attack: Attack, lock_in: LockIn) -> Claim:
     instance, dominance = certificate.instance, certificate.dominance
     end = instance.opening + attack.honeypot_rounds + lock_in.rounds
@@ -79,7 +84,7 @@ def _lock_in(certificate: Certificate, attack: Attack, lock_in: LockIn) -> Claim
     if dominance:
         holds = "holds" if dominance.frozen else "fails"
         numbers.append(("Theorem 4.3's dominance, with the rivals frozen", holds))
-    covers = ["Theorems B.1 and B.2"] * instance.is_noisy
+    covers = [_noise_theorems(lock_in)] * instance.is_noisy
     covers += ["Lemma 4.1 at the ends of the ranges"] * bool(instance.box)
     covers += ["Proposition C.7"] * ucb_of(instance).is_range
     text = (
@@ -147,5 +152,5 @@ def claims(certificate: Certificate) -> Iterator[Claim]:
             named_numbers(
                 ("Δ, at least", survives.lock_in.rounds), ("The margin", survives.margin)
             ),
-            "Theorems B.1 and B.2.",
+            f"{_noise_theorems(survives.lock_in)}.",
         )

@@ -149,6 +149,9 @@ def _fits_floats(instance: Instance) -> bool:
 
 def plots_of(certificate: Certificate, progress: Progress) -> dict[str, Plot | Paragraph]:
     instance, sse, attack = certificate.instance, certificate.sse, certificate.attack
+    if instance.box:
+        reason = "There are no plots of play, because each game in the ranges has its own."
+        return {"total": Paragraph(reason, aside=True)}
     if sse is None:
         return {}
     if not _fits_floats(instance):
