@@ -144,10 +144,10 @@ class _BoundsSearch:
         game, honest = self.instance.game, self.instance.rounds * self.sse.value
         proved = prove(draft)
         assert draft.blind and draft.blind_witness and proved.blind_floor is not None
+        mix = draft.blind.mix
         # A policy that was chosen for its promise gives way only to a proved gain.
         if proved.blind_floor > (max(proved.floor, honest) if is_hope else proved.floor):
-            policy = (draft.blind.mix,) * game.n
-            draft = replace(draft, policy=policy, floor_witness=draft.blind_witness)
+            draft = replace(draft, policy=(mix,) * game.n, floor_witness=draft.blind_witness)
             return self._completed(draft, prove)
         floor, steered = _shortened(proved.floor, game.leader, honest), proved.follower_under_policy
         ceiling = -_shortened(-proved.ceiling, game.leader, -honest)
@@ -160,7 +160,7 @@ class _BoundsSearch:
                 _shortened(steered.at_least, game.follower),
                 -_shortened(-steered.at_most, game.follower),
             ),
-            blind=Blind(_shortened(proved.blind_floor, game.leader, honest), draft.blind.mix),
+            blind=Blind(_shortened(proved.blind_floor, game.leader, honest), mix),
         )
 
 
