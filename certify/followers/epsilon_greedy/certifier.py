@@ -8,10 +8,11 @@ from certify.followers.drawn import NO_TOTALS, DrawnCertifier, with_totals
 from certify.followers.epsilon_greedy.ceiling import HurdleSearch
 from certify.followers.epsilon_greedy.floor import steering_policy
 from certify.followers.float_box import FloatBox
-from certify.kernel.epsilon_greedy.bounds import greedy_of, proved
+from certify.kernel.epsilon_greedy.bounds import greedy_of
+from certify.kernel.epsilon_greedy.ceiling import ceiling, guarantee
 from certify.kernel.epsilon_greedy.floor import floor_risk, policy_totals
 from certify.kernel.epsilon_greedy.values import GreedyBounds, SteeringWitness
-from certify.kernel.game.drawn import require_few_actions
+from certify.kernel.game.drawn import proved_totals, require_few_actions
 from certify.kernel.game.values import Bounds, Sse
 from certify.kernel.values import Certificate
 from certify.model.game import Mixture
@@ -36,9 +37,8 @@ class EpsilonGreedyCertifier(DrawnCertifier):
         ]
         if box.n > 1:
             policies.append(steering_policy(box, greedy, sse.response))
-        policy, witness = max(
-            policies, key=lambda each: policy_totals(instance, greedy, *each).floor
-        )
+        judged = ((policy_totals(instance, greedy, *each), *each) for each in policies)
+        steered, policy, witness = max(judged, key=lambda each: each[0].floor)
         progress("the ceiling", 0, 1)
         hurdles = HurdleSearch(box, greedy.epsilon)
         found = GreedyBounds(
@@ -48,7 +48,9 @@ class EpsilonGreedyCertifier(DrawnCertifier):
             ceiling_witness=hurdles.ceiling_witness(),
             guarantee_witness=hurdles.guarantee_witness(),
         )
-        return with_totals(found, proved(instance, found), instance, sse)
+        most = ceiling(instance, greedy, found.ceiling_witness)
+        least = guarantee(instance, greedy, found.guarantee_witness)
+        return with_totals(found, proved_totals(instance, steered, most, least), instance, sse)
 
     def candidates(self, instance: Instance) -> list[Candidate]:
         return [{"epsilon": Fraction(percent, 100)} for percent in (1, 3, 10, 30)]

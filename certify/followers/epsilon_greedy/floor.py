@@ -7,6 +7,7 @@ that reward, that feed, and the level that divides the two kinds of play.
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from itertools import product
 from math import sqrt
 
@@ -38,16 +39,25 @@ class _Frontier:
     """For each column of `gains`, the mixture with the most gain that pays the target a reward."""
 
     def __init__(self, rewards: Floats, gains: Floats) -> None:
-        self.rewards = rewards
-        self.hulls = [falling_hull(rewards.tolist(), column) for column in gains.T.tolist()]
+        self.rewards, self.gains = rewards, gains
+
+    @cached_property
+    def hulls(self) -> list[list[int]]:
+        return [falling_hull(self.rewards.tolist(), column) for column in self.gains.T.tolist()]
 
     def mixtures(self, reward: float) -> Floats:
-        mixes = np.zeros((len(self.hulls), len(self.rewards)))
-        for mix, hull in zip(mixes, self.hulls, strict=True):
+        """By column: two rows, and the second one's share."""
+        pairs = []
+        for hull in self.hulls:
             place, share = divmod(np.interp(reward, self.rewards[hull], range(len(hull))), 1)
-            mix[hull[min(int(place) + 1, len(hull) - 1)]] = share
-            mix[hull[int(place)]] += 1 - share
-        return mixes
+            pairs.append((hull[int(place)], hull[min(int(place) + 1, len(hull) - 1)], share))
+        return np.array(pairs)
+
+
+def _mixed(policy: Floats, payoffs: Floats) -> Floats:
+    """Row g has what each action pays while g is greedy."""
+    first, second = payoffs[policy[:, :2].T.astype(int)]
+    return np.asarray(first + policy[:, 2:] * (second - first))
 
 
 @dataclass(frozen=True)
@@ -55,7 +65,7 @@ class _Steering:
     rate: float  # the floor per round
     target: int
     place: tuple[float, float, float]  # the reward, the feed and the level
-    policy: Floats
+    policy: Floats  # for each greedy action: two rows, and the second one's share
     rates: Floats  # each action's κ, as a share of the largest allowed
 
 
@@ -78,6 +88,7 @@ class _TargetSearch:
         # Among equal ways to starve a rival, prefer the one that pays the leader most.
         self.punishments = _Frontier(paid, payoffs / LARGEST - box.most_rewards)
         self.span = paid.min(), paid.max()
+        self.hope = earned.max()  # no floor with this target is higher
 
     def _drift(self, ends: Floats, levels: Floats, rates: Floats) -> Floats:
         excess = self.signs * (ends[:, None] - levels)
@@ -89,7 +100,7 @@ class _TargetSearch:
     def _caps(self, policy: Floats, levels: Floats) -> Floats:
         """By share of the largest rate, level and action."""
         box, own = self.box, np.eye(self.box.n, dtype=bool)
-        low, high = policy @ box.least_rewards, policy @ box.most_rewards
+        low, high = _mixed(policy, box.least_rewards), _mixed(policy, box.most_rewards)
         ends = np.array([np.where(own, 2, low).min(axis=0), np.where(own, -1, high).max(axis=0)])
         least, most = self.ends if self.is_noisy else (0, 1)
         rates = self.shares / (most - least)
@@ -105,7 +116,8 @@ class _TargetSearch:
         return np.asarray(np.where(slope > 0, caps, self.rounds * (room >= slope * self.rounds)))
 
     def judge(self, policy: Floats, reward: float, feed: float, levels: Floats) -> _Steering:
-        payoffs, by_rate = policy @ self.box.least_payoffs, self._caps(policy, levels[:, None])
+        payoffs = _mixed(policy, self.box.least_payoffs)
+        by_rate = self._caps(policy, levels[:, None])
         means = (1 - self.epsilon) * payoffs.diagonal() + self.epsilon * payoffs.mean(axis=1)
         losses, caps = np.maximum(means[self.target] - means, 0), by_rate.min(axis=0) / self.rounds
         lost = caps[:, self.target] * losses.max() + caps @ losses
@@ -149,14 +161,23 @@ def steering_policy(
     others = [int(action) for action in np.argsort(-hopes) if action != response]
     targets = [response, *others[: min(_MOST_TARGETS, _PAYOFFS_SEARCHED // (box.m * box.n))]]
     searches = {target: _TargetSearch(box, greedy, target) for target in targets}
-    coarse = sorted((search.coarse() for search in searches.values()), key=lambda s: -s.rate)
-    refined = (searches[each.target].refined(each) for each in coarse[:_TARGETS_REFINED])
-    best = max(refined, key=lambda steering: steering.rate)
+    coarse: list[_Steering] = []
+    for search in searches.values():
+        if all(search.hope > each.rate for each in coarse):
+            coarse.append(search.coarse())
+    best, *runners_up = sorted(coarse, key=lambda each: -each.rate)[:_TARGETS_REFINED]
+    for each in (best, *runners_up):
+        if searches[each.target].hope > best.rate:
+            best = max(best, searches[each.target].refined(each), key=lambda found: found.rate)
 
     # No reward is further from the level than this, so no share of its inverse is too large a rate.
     reach = Fraction(1) if box.instance.is_noisy else box.reward.size
     rates = (Fraction(share) / reach for share in best.rates)
     level = box.reward.exact(Fraction(round(best.place[2] * 10**6), 10**6))
     short = tuple(rounded_down(rate, power_below(rate) / 1000) for rate in rates)
-    policy = tuple(short_mixture(mix, 10**6) for mix in best.policy)
+    mixes = (
+        np.bincount([int(first), int(second)], [1 - share, share], box.m)
+        for first, second, share in best.policy
+    )
+    policy = tuple(short_mixture(mix, 10**6) for mix in mixes)
     return policy, SteeringWitness(best.target, level, short)

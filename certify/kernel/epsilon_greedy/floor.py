@@ -5,7 +5,7 @@ level less its rewards. When a rival is greedy, its own sum or the target's is n
 sum stays below a bound that falls in every such round, which caps the number of those rounds.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from math import floor
 
@@ -32,17 +32,17 @@ from certify.model.numbers import common_denominator
 _CLAIM = "bounds.floor_witness"
 
 
-def under_policy(policy: Sequence[Mixture], payoffs: Matrix) -> Matrix:
-    """Row g has what each action pays while g is greedy."""
+def under_policy(policy: Sequence[Mixture], *matrices: Matrix) -> Iterator[Matrix]:
+    """For each matrix: row g has what each action pays while g is greedy."""
     used = [{row: weight for row, weight in enumerate(mix) if weight} for mix in policy]
     denominators = (weight.denominator for mix in used for weight in mix.values())
     common = common_denominator(denominators, limits.MATRIX_DIGITS // len(policy) ** 2)
     shares = [[(row, int(weight * common)) for row, weight in mix.items()] for mix in used]
-    columns = (
-        tuple(sum(share * column[row] for row, share in mix) for mix in shares)
-        for column in payoffs.columns
-    )
-    return Matrix(tuple(columns), common * payoffs.denominator)
+    for payoffs in matrices:
+        rows = list(zip(*payoffs.columns, strict=True))
+        parts = (([share * u for u in rows[row]] for row, share in mix) for mix in shares)
+        mixed = (map(sum, zip(*part, strict=True)) for part in parts)
+        yield Matrix(tuple(zip(*mixed, strict=True)), common * payoffs.denominator)
 
 
 def floor_risk(instance: Instance, greedy: EpsilonGreedy) -> Fraction:
@@ -121,10 +121,9 @@ def policy_totals(
     n = instance.game.n
     require(n > 1 and 0 <= witness.target < n, _CLAIM, "needs a target that has a rival")
     require(len(witness.rates) == n, _CLAIM, "needs a rate for each action")
-    low = under_policy(policy, instance.lower.follower)
-    high = under_policy(policy, instance.upper.follower)
+    lower, upper = instance.lower, instance.upper
+    payoffs, low, high = under_policy(policy, lower.leader, lower.follower, upper.follower)
     steering = SteeringCaps(instance, greedy, witness)
     caps = [steering.cap(action, low, high) for action in range(n)]
-    earned = steering.least_total(caps, under_policy(policy, instance.lower.leader))
-    most = -steering.least_total(caps, negated(high))
+    earned, most = steering.least_total(caps, payoffs), -steering.least_total(caps, negated(high))
     return PolicyTotals(earned, Span(steering.least_total(caps, low), most), "probability")
