@@ -41,4 +41,4 @@ def main() -> None:
     for name, instance in games.items():
         base = cpu_seconds(instance)
         ratios = (f"{kind} {cpu_seconds(with_kind(instance, kind)) / base:.2f}×" for kind in KINDS)
-        print(f"100×100 {name}: UCB {base:.1f} s; {', '.join(ratios)} (target 1×)", flush=True)
+        print(f"100×100 {name}: UCB {base:.1f} s; {', '.join(ratios)}", flush=True)

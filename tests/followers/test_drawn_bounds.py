@@ -33,6 +33,7 @@ IS_DEEP = os.environ.get("HYPOTHESIS_PROFILE") == "deep"
 KINDS = ("epsilon-greedy", "exp3", "swap-hedge", "guard")
 GREEDY_LEARNER = Choice("epsilon-greedy", (("epsilon", Fraction(0)),))  # as easy to steer as any
 TIED = game_of([[0, 0], [1, 0]], [[1, 0.5], [0, 0.5]])
+AT_A_CORNER = [(0, 1), (1, 0)]
 
 
 def follower(kind, **given_settings):
@@ -102,16 +103,22 @@ def played_games(draw, kind):
     }[kind]
     chosen = follower(kind, **{key: draw(st.sampled_from(values))})
     played = against(game_of(payoffs, rewards), chosen, 20_000, noise=noise, history=history)
-    if draw(st.integers(0, 3)) < 3:
+    # How far each cell's range reaches below and above the played game.
+    reaches = draw(st.sampled_from([AT_A_CORNER, [(0, 0)], [*AT_A_CORNER, (1, 1), (0, 0)]]))
+    if reaches == [(0, 0)]:
         return settled(played), settled(played)
+    spans = [draw(rows_of(st.sampled_from(reaches), m, n)) for _ in range(2)]
 
-    def moved(sign, widths):
-        cells = [zip(*pair, strict=True) for pair in zip(rewards, widths, strict=True)]
-        ends = [[u + sign * Fraction(width, 50) for u, width in row] for row in cells]
+    def moved(rows, spans, end, step):
+        cells = [zip(*pair, strict=True) for pair in zip(rows, spans, strict=True)]
+        return [[u + (2 * end - 1) * step * span[end] for u, span in row] for row in cells]
+
+    def game_at(end):
+        ends = moved(rewards, spans[1], end, Fraction(1, 50))
         cut = [[min(max(u, 0), 1) if noise else u for u in row] for row in ends]
-        return game_of([[u + Fraction(sign, 20) for u in row] for row in payoffs], cut)
+        return game_of(moved(payoffs, spans[0], end, Fraction(1, 10)), cut)
 
-    box = Box(*(moved(sign, draw(rows_of(st.integers(0, 1), m, n))) for sign in (-1, 1)))
+    box = Box(game_at(0), game_at(1))
     certified = settled(replace(played, game=box.middle(), box=box))
     return certified, replace(played, follower=certified.follower)
 

@@ -246,6 +246,15 @@ def test_a_rival_that_is_fed_is_capped_only_by_its_past():
     assert cap_of_rival("-1.3", "-0.5", "0.5", F(0)) > cap_of_rival("-0.5", "-0.5", "0.5", F(0))
 
 
+def test_the_widest_range_of_a_rival_need_not_start_highest():
+    low = [[0, 0, F("0.3")], [0, 0, F("0.2")], [0, 0, 0]]
+    high = [[0, 0, F("0.3")], [0, 0, F("0.9")], [0, 0, 0]]
+    instance = Instance(game_of([[0] * 3], [[0] * 3]), horizon=T, follower=GREEDY)
+    witness = SteeringWitness(0, F(1, 2), (F(1, 10),) * 3)
+    found = SteeringCaps(instance, GREEDY, witness).cap(2, *map(Matrix.from_rows, (low, high)))
+    assert found == plain_cap(instance, witness, 2, low, high) > 1000
+
+
 def rated(target, rival):
     return replace(WITNESS, rates=(F(target), F(rival)))
 
