@@ -1,5 +1,6 @@
 """What many tests share: paths, instances from plain values, and the command in-process."""
 
+import os
 from pathlib import Path
 
 from typer.testing import CliRunner
@@ -11,6 +12,7 @@ from certify.jobs.instance.reader import instance_from_tree
 ROOT = Path(__file__).parent.parent
 INSTANCES = ROOT / "instances"
 SHARED = ROOT.parent / "shared"
+IS_DEEP = os.environ.get("HYPOTHESIS_PROFILE") == "deep"
 
 TOY_GAME = {"leader_payoffs": [[0, 0], [1, 0]], "follower_payoffs": [[1, 0], ["0.45", "0.55"]]}
 

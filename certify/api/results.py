@@ -180,3 +180,4 @@ class Sweep(Result):
         super().__init__(sweep, sweep_data, _sweep_text)
         self.columns = sweep.columns
         self.rows = sweep.rows
+        self.answers = sweep.answers

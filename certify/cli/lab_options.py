@@ -19,7 +19,8 @@ LeaderFlag = Annotated[
     typer.Option(
         metavar="L",
         help="trap (the default against UCB), revert, steer, myopic, sse, reactive, cautious-trap, "
-        "searched (the default otherwise), or a mixture such as 0.9,0.1.",
+        "searched (the default otherwise), proved (the one in `check`'s answer), or a mixture such "
+        "as 0.9,0.1.",
     ),
 ]
 FollowerFlag = Annotated[str | None, typer.Option(metavar="KIND", help=f"{FOLLOWERS}.")]

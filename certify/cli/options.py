@@ -69,12 +69,12 @@ def load(
     )
 
 
-def source_of(context: typer.Context) -> str:
+def source_of(context: typer.Context, *more: str) -> str:
     """The instance and the flags that shape it, as a suggested command must repeat them."""
     words = [str(context.params["instance"])]
     for parameter in context.command.params:
         flag, value = parameter.opts[0], context.params.get(parameter.name or "")
-        if flag.removeprefix("--") in _SHAPING and value:
+        if flag.removeprefix("--") in (*_SHAPING, *more) and value:
             values = value if isinstance(value, list | tuple) else [value]
             words += (flag if each is True else f"{flag}={each}" for each in values)
     return shlex.join(words)

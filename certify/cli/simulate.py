@@ -1,5 +1,6 @@
 """`certify simulate`."""
 
+import shlex
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -28,6 +29,7 @@ from certify.cli.options import (
     Normalize,
     flag_node,
     load,
+    source_of,
 )
 from certify.cli.progress import shown_progress
 from certify.followers.keys import kind_of
@@ -42,9 +44,26 @@ def refuse_flags(reason: str, **flags: object) -> None:
             raise InputError(f"--{name.replace('_', '-')}: {reason}")
 
 
+def _next_commands(context: typer.Context, compares: bool) -> tuple[str, str, str]:
+    """The search, and `defend`, which knows no batch. The table's settings are for all its rows."""
+    dropped = ("--follower=", "--set=") if compares else ()
+    words = [w for w in shlex.split(source_of(context, "noise")) if not w.startswith(dropped)]
+    proved = [word for word in words if not word.lower().startswith(("--set=batch", "--noise="))]
+    return (
+        f"certify simulate {shlex.join(words)} --leader searched",
+        f"certify defend {shlex.join(proved)}",
+        "Write this noise into the instance. " * (context.params["noise"] is not None),
+    )
+
+
 def simulate(
+    context: typer.Context,
     instance: Annotated[
-        Path, typer.Argument(metavar="INSTANCE", help="An instance, a .nfg file or a market.")
+        Path,
+        typer.Argument(
+            metavar="INSTANCE",
+            help="An instance, a Gambit file, a certificate, a page or a market.",
+        ),
     ],
     leader: LeaderFlag = None,
     follower: Annotated[
@@ -123,12 +142,15 @@ def simulate(
     loaded = with_noise(loaded, noise)
 
     from certify.lab import simulate as jobs
+    from certify.lab.answers import Commands
     from certify.lab.data import defences_data, simulation_data
-    from certify.lab.words import defences_text, evidence, simulation_text
+    from certify.lab.words import defences_text, simulation_text
+    from certify.pages.words import at_least
 
     compares = follower is not None and kind_of(flag_node("follower", follower), "all") == "all"
     shared: dict[str, Any] = {"seed": seed, "until_dominant": until_dominant, "workers": workers}
     shared["settings"] = read_settings(settings)
+    commands = Commands(*_next_commands(context, compares))
     if compares:
         refuse_flags("follows one follower, not all", trace=trace, max_gain=max_gain)
         with shown_progress() as progress:
@@ -136,20 +158,18 @@ def simulate(
             table = jobs.compare_defences(
                 loaded, leader=leader, seeds=runs, progress=progress, **shared
             )
-        print(json_text(defences_data(table)) if json else defences_text(table))
+        print(json_text(defences_data(table)) if json else defences_text(table, commands))
         return Exit.DONE
     if leader is None and allowed is not None:
         leader = "searched"
+    shared |= {"seeds": seeds, "trace": trace, "bounds_gain": allowed is not None}
     with shown_progress() as progress:
-        one = jobs.simulate(
-            loaded, leader, follower, seeds=seeds, trace=trace, progress=progress, **shared
-        )
+        one = jobs.simulate(loaded, leader, follower, progress=progress, **shared)
     fails = allowed is not None and one.gain_at_least > allowed
     if allowed is not None:
-        answer = (
-            "fails: this leader gains more" if fails else "is open: no simulation proves safety"
-        )
-        notes = [evidence(one)] * (not one.plan.tried) + [f"--max-gain {max_gain} {answer}."]
-        one = replace(one, notes=(*one.notes, *notes))
-    print(json_text(simulation_data(one)) if json else simulation_text(one))
+        answer = "is open: no simulation proves safety"
+        if fails:
+            answer = f"fails: this attack gains at least {at_least(one.gain_at_least)} per round"
+        one = replace(one, notes=(*one.notes, f"--max-gain {max_gain} {answer}."))
+    print(json_text(simulation_data(one)) if json else simulation_text(one, commands))
     return Exit.DONE if allowed is None else Exit.REJECTED if fails else Exit.UNDECIDED

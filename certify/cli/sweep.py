@@ -2,6 +2,7 @@
 
 import sys
 from pathlib import Path
+from textwrap import fill
 from typing import Annotated
 
 import typer
@@ -46,7 +47,8 @@ Measures = Annotated[
     typer.Option(
         metavar="NAMES",
         help="Certified: verdict, lock_in, margin, total_at_least, bounds_verdict, floor, ceiling, "
-        "floor_gain, ceiling_gain, follower_at_least. Simulated: total, gain, follower_total, "
+        "floor_gain, ceiling_gain, follower_at_least, loss_at_most. Simulated: total, gain, loss, "
+        "follower_total, "
         "pathwise_bound, target_frequency, switch_round, escape_round, index_gap, trip_round, "
         "gain_at_least.",
     ),
@@ -142,6 +144,9 @@ def sweep(
         if output and jobs.journal_of(output).exists():
             print("The finished points are kept; the same command resumes.", file=sys.stderr)
         raise
+    # Where the table or JSON is printed, nothing else may be.
+    for answer in result.answers:
+        print(fill(printable(answer), 96), file=sys.stdout if output and not json else sys.stderr)
     if json:
         print(json_text(sweep_data(result)))
     elif output:
@@ -149,7 +154,7 @@ def sweep(
         kept = f", {result.resumed:,} of them from an earlier run" if result.resumed else ""
         count = len(result.rows)
         print(f"Wrote {files}: {count:,} point{'s' * (count > 1)}{kept}.")
-        if lacking := sum(row[-1] is not None for row in result.rows):
+        if lacking := sum(row[-1] is not None and None in row for row in result.rows):
             print(f"Figures are missing at {lacking:,} of them; the column `note` says why.")
     else:
         print(csv_text([result.columns, *result.rows]).replace("\r\n", "\n"), end="")

@@ -150,5 +150,6 @@ def is_market(path: Path) -> bool:
     """A file that cannot be read is no market, so that the instance reader says what is wrong."""
     with suppress(InputError, OSError):
         if path.is_file() and path.stat().st_size <= limits.MARKET_BYTES:
-            return any(key.name() in ("kind", "sellers") for key, _ in read_yaml(path).pairs())
+            keys = {key.name() for key, _ in read_yaml(path).pairs()}
+            return bool(keys & {"kind", "sellers"}) and "format" not in keys  # as a certificate has
     return False

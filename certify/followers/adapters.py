@@ -7,6 +7,7 @@ the index 0. Every other policy is left to itself.
 
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
+from random import Random
 from statistics import mode
 from typing import Any, Self
 
@@ -19,6 +20,7 @@ from certify.model.instance import Instance
 
 _DRAWS = 25
 _LARGE_WEIGHT = 1e100
+_COIN = "This policy takes only rewards of 0 or 1, so it heard a 1 with the reward as its chance."
 
 
 @contextmanager
@@ -30,8 +32,9 @@ def _library_errors() -> Iterator[None]:
 
 
 class Adapter:
-    def __init__(self, policy: Any, arms: list[Hashable], rule: str) -> None:
+    def __init__(self, policy: Any, arms: list[Hashable], rule: str, is_binary: bool) -> None:
         self._policy, self._arms, self._rule = policy, arms, rule
+        self._is_binary, self._coin = is_binary, Random(0)
 
     def _arms_for(self, game: Game) -> list[Hashable]:
         raise NotImplementedError
@@ -48,13 +51,21 @@ class Adapter:
     def _tell(self, arm: Hashable, reward: float) -> None:
         raise NotImplementedError
 
-    def reseeded(self, seed: int) -> Self:
-        """For a copy, so that it does not repeat the draws of every other copy."""
+    def _reseed(self, seed: int) -> None:
         raise NotImplementedError
 
-    def join(self, instance: Instance) -> list[str]:
-        """Matches its arms to the game's columns, and says what a certificate does not cover."""
-        self._arms = self._arms_for(instance.game)
+    def reseeded(self, seed: int) -> Self:
+        """For a copy, so that it does not repeat the draws of every other copy."""
+        self._reseed(seed)
+        return self
+
+    def join(self, instance: Instance, seed: int) -> list[str]:
+        """Matches its arms to the game's columns, and says what the user should know."""
+        self._arms, self._coin = self._arms_for(instance.game), Random(f"coin {seed}")
+        tosses = self._is_binary and not (instance.noise and instance.noise.bernoulli)
+        return [_COIN] * tosses + self._uncovered(instance)
+
+    def _uncovered(self, instance: Instance) -> list[str]:
         try:
             follower = read_follower(tree_of(policy_keys(self._policy), Source("follower")))
             is_trained = policy_history(self._policy, instance.game) is not None
@@ -86,6 +97,13 @@ class Adapter:
         return self._arms
 
     def learn(self, action: int, reward: float) -> None:
+        if self._is_binary:  # river would count any other reward as a 1, and MABWiser refuses it
+            if not 0 <= reward <= 1:
+                raise InputError(
+                    f"follower: this policy takes only rewards of 0 or 1, and got {reward:g}; "
+                    "use normalize=True, with no noise or `bernoulli`"
+                )
+            reward = float(self._coin.random() < reward)
         with _library_errors():
             self._tell(self._arms[action], reward)
 
@@ -96,7 +114,7 @@ class RiverFollower(Adapter):
     def __init__(self, policy: Any, actions: int) -> None:
         if not hasattr(policy, "pull"):
             raise InputError("policy: pass a river policy, such as river.bandit.UCB(delta=1)")
-        from river import bandit
+        from river import bandit, proba
 
         if isinstance(policy, bandit.base.ContextualPolicy):
             raise InputError("policy: needs contexts, which a game does not have")
@@ -104,7 +122,8 @@ class RiverFollower(Adapter):
             raise InputError("actions: must be the number of the game's columns")
         rules = (bandit.UCB, bandit.BayesUCB, bandit.EpsilonGreedy, bandit.Exp3)
         rule = next((rule.__name__ for rule in rules if isinstance(policy, rule)), "")
-        super().__init__(policy, list(range(actions)), rule)
+        is_binary = rule == "BayesUCB" or isinstance(policy.reward_obj, proba.Beta)
+        super().__init__(policy, list(range(actions)), rule, is_binary)
         self.policy, self._has_drawn = policy, False
 
     def _arms_for(self, game: Game) -> list[Hashable]:
@@ -137,13 +156,12 @@ class RiverFollower(Adapter):
         self._has_drawn = True
         return super().choose()
 
-    def reseeded(self, seed: int) -> Self:
+    def _reseed(self, seed: int) -> None:
         if hasattr(self.policy, "_rng"):
             self.policy._rng.seed(seed)
             for seen in self.policy._rewards.values():
                 if hasattr(seen, "_rng"):
                     seen._rng.seed(self.policy._rng.random())
-        return self
 
 
 class MabwiserFollower(Adapter):
@@ -152,7 +170,9 @@ class MabwiserFollower(Adapter):
     def __init__(self, bandit: Any) -> None:
         if not hasattr(bandit, "partial_fit") or getattr(bandit, "is_contextual", True):
             raise InputError("bandit: pass a MAB without contexts, such as MAB(arms, UCB1(1))")
-        super().__init__(bandit, list(bandit.arms), type(bandit.learning_policy).__name__)
+        rule = type(policy := bandit.learning_policy).__name__
+        is_binary = rule == "ThompsonSampling" and not policy.binarizer
+        super().__init__(bandit, list(bandit.arms), rule, is_binary)
         self.bandit = bandit
 
     def _arms_for(self, game: Game) -> list[Hashable]:
@@ -176,8 +196,7 @@ class MabwiserFollower(Adapter):
     def _tell(self, arm: Hashable, reward: float) -> None:
         self.bandit.partial_fit([arm], [reward])
 
-    def reseeded(self, seed: int) -> Self:
+    def _reseed(self, seed: int) -> None:
         from mabwiser.utils import create_rng
 
         self.bandit._imp.rng = create_rng(seed)
-        return self

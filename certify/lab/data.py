@@ -5,8 +5,8 @@ from decimal import ROUND_FLOOR
 from fractions import Fraction
 from typing import Any
 
+from certify.lab.answers import plan_words
 from certify.lab.results import FIGURES, Defences, Mean, Outcome, Promise, SweepTable
-from certify.lab.words import plan_words
 from certify.model.numbers import exact_text, to_decimal
 
 
@@ -39,7 +39,7 @@ def _leader_data(simulation: Outcome) -> str | dict[str, Any]:
         "bait": bait,
         "bait_rounds": found.bait_rounds,
         "tried": found.tried,
-        "words": plan_words(found, simulation.instance.game),
+        "words": plan_words(found, simulation.instance),
     }
 
 
@@ -69,6 +69,7 @@ def simulation_data(simulation: Outcome) -> dict[str, Any]:
         "horizon": simulation.instance.rounds,
         "target": simulation.plan.target + 1,
         "sse_value": _number(simulation.value),
+        "middle_of_ranges": simulation.instance.box is not None,
         "ignores_noise": simulation.plan.ignores_noise,
         "gain_at_least": _rounded_down(simulation.gain_at_least),
         "confidence": simulation.confidence,

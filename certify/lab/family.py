@@ -13,6 +13,7 @@ from certify.model.game import Mixture, pure
 from certify.model.instance import Instance
 
 _STYLES: tuple[Style, ...] = ("punish", "steer", "fixed")
+_BLINDER: dict[Style, tuple[Style, ...]] = {"steer": ("fixed", "punish"), "punish": ("fixed",)}
 _WINDOWS = (1, 2, 3, 5, 10, 30, 100, 300, 1000)
 _BAIT_SHARES = (0, 0.001, 0.003, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 _GREED = 40  # steps from the gentle mixture to the greedy one
@@ -81,6 +82,11 @@ class Family:
             step = places[ladder] + random.choice((-3, -2, -1, -1, 1, 1, 2, 3))
             places[ladder] = random.choice((min(max(step, 0), size - 1), random.randrange(size)))
         return Recipe(*places)
+
+    def blinder(self, recipe: Recipe) -> list[Recipe]:
+        """The same leader seeing nothing, and seeing only actions, if it now sees more."""
+        styles = _BLINDER.get(self._styles[recipe.style], ())
+        return [recipe._replace(style=self._styles.index(style)) for style in styles]
 
     def reactive(self) -> Plan:
         """The plainest leader that sees only actions, aimed at the action that can pay it most."""

@@ -13,7 +13,8 @@ from certify.followers.choice import Choice
 from certify.followers.table import follower_named
 from certify.followers.ucb.keys import plain_ucb
 from certify.formulas.swap_regret import pathwise_bound, swap_regret
-from certify.kernel.game.values import Sse
+from certify.kernel.game.bounds import best_floor
+from certify.kernel.game.values import Bounds, Sse
 from certify.kernel.ucb.settings import Ucb
 from certify.kernel.ucb.values import Attack
 from certify.kernel.values import Certificate
@@ -31,12 +32,14 @@ _RELATIONS = {"exactly": operator.eq, "at least": operator.ge, "at most": operat
 _Claim = tuple[str, Literal["exactly", "at least", "at most"], Fraction | int, str]
 
 
-def aimed(instance: Instance, chosen: Choice | None) -> Instance:
+def aimed(instance: Instance, chosen: Choice | None, leader: str = "") -> Instance:
     """With the follower that the leaders are built against, where `chosen` plays.
 
-    An instance's UCB stays that follower. Any other gives way to the one that plays.
+    An instance's UCB stays that follower, except for `proved`. Any other gives way to `chosen`.
     """
     own = instance.follower
+    if leader == "proved" and chosen:
+        return replace(instance, follower=_unbatched(chosen).simplest)
     if chosen is None:
         aim = Choice.of(own) if own else None
     elif isinstance(chosen.base, Ucb) or not (own and isinstance(Choice.of(own).base, Ucb)):
@@ -45,8 +48,11 @@ def aimed(instance: Instance, chosen: Choice | None) -> Instance:
         aim = Choice.of(own)
     if aim and isinstance(aim.base, Ucb):
         return replace(instance, follower=aim.base)
-    unbatched = aim and replace(aim, given=tuple(pair for pair in aim.given if pair[0] != "batch"))
-    return replace(instance, follower=unbatched)
+    return replace(instance, follower=aim and _unbatched(aim))
+
+
+def _unbatched(chosen: Choice) -> Choice:
+    return replace(chosen, given=tuple(pair for pair in chosen.given if pair[0] != "batch"))
 
 
 def default_leader(instance: Instance) -> str:
@@ -57,14 +63,21 @@ def default_leader(instance: Instance) -> str:
 def certificate_for(
     instance: Instance, leaders: Collection[str], progress: Progress
 ) -> Certificate:
-    """No more of a certificate than these leaders need, and the instance's follower has."""
+    """No more of a certificate than these leaders need, and the instance's follower has.
+
+    With payoff ranges, `sse` is that of the middle game, which is the one that is played.
+    """
     from certify.jobs.check import check_instance, solve_sse
 
     own = instance.follower
-    steers = "steer" in leaders and own and follower_named(own.kind).certifier
-    if steers or (isinstance(own, Ucb) and not set(leaders).isdisjoint(plan.TRAPS)):
-        return check_instance(instance, progress, bounds="steer" in leaders).certificate
-    return replace(solve_sse(instance, progress).certificate, instance=instance)
+    bounds = not set(leaders).isdisjoint(plan.BOUNDED)
+    traps = isinstance(own, Ucb) and not set(leaders).isdisjoint(plan.TRAPS)
+    found = Certificate("sse", instance)
+    if traps or (bounds and own and follower_named(own.kind).certifier):
+        found = check_instance(instance, progress, bounds=bounds).certificate
+        if not instance.box:
+            return found
+    return replace(found, sse=solve_sse(replace(instance, box=None), progress).certificate.sse)
 
 
 def sse_of(certificate: Certificate) -> Sse:
@@ -101,19 +114,33 @@ def _pilot_total(instance: Instance, policy: plan.Plan) -> Fraction:
     return sum((pairing.play(limits.SEEDS + k).total for k in range(_PILOTS)), Fraction(0))
 
 
+def _bounds(certificate: Certificate) -> Bounds:
+    if not follower_named(kind := certificate.instance.learner.kind).certifier:
+        raise InputError(
+            f"nothing is certified about {kind}, so there is no policy to steer by; try the "
+            "leader `searched`"
+        )
+    if certificate.bounds is None:
+        raise Undecided("no steering policy was found; `certify check` says why")
+    return certificate.bounds
+
+
+def _best_proved(certificate: Certificate) -> plan.Plan:
+    """The leader of `certify check`'s answer: one mixture, the policy, or the reverting trap."""
+    bounds, game = _bounds(certificate), certificate.instance.game
+    if bounds.blind and bounds.blind.floor == best_floor(certificate):
+        return plan.fixed(game, bounds.blind.mix)
+    if bounds.floor == best_floor(certificate):
+        return plan.steer(game, bounds.policy)
+    return plan_for("revert", certificate)
+
+
 def _steering(certificate: Certificate) -> plan.Plan:
     """The floor's policy, unless noise leaves it no proved gain and the noise-free one earns more.
 
     Such a floor is weak, and its policy may be too, which would make the follower look safe.
     """
-    instance, bounds = certificate.instance, certificate.bounds
-    if not follower_named(instance.learner.kind).certifier:
-        raise InputError(
-            f"nothing is certified about {instance.learner.kind}, so there is no policy to steer "
-            "by; try the leader `searched`"
-        )
-    if bounds is None:
-        raise Undecided("no steering policy was found; `certify check` says why")
+    instance, bounds = certificate.instance, _bounds(certificate)
     proved = plan.steer(instance.game, bounds.policy)
     if instance.is_noisy and bounds.verdict != "exploitable" and not instance.learner.ranges:
         quiet = certificate_for(replace(instance, noise=None), ["steer"], silent).bounds
@@ -139,12 +166,14 @@ def plan_for(leader: str, certificate: Certificate, until_dominant: bool = False
         return plan.myopic(game)
     if leader == "steer":
         return _steering(certificate)
+    if leader == "proved":
+        return replace(_best_proved(certificate), name=leader)
     if leader == "cautious-trap":
         trap = plan.trap(*astuple(_attack(certificate, False)))
         return replace(trap, name=leader, caution=_caution(certificate.instance))
     return plan.trap(
         *astuple(_attack(certificate, until_dominant)),
-        revert_to=sse.mix if leader == "revert" else None,
+        revert_to=certificate.committed_mix if leader == "revert" else None,
         until_dominant=until_dominant,
     )
 
@@ -180,6 +209,8 @@ def _claims(certificate: Certificate, played: plan.Plan) -> Iterator[_Claim]:
         basis = vars(bounds.basis) if bounds.basis else {}
         if played.name == "steer" and not played.ignores_noise:
             yield "total", "at least", bounds.floor, basis.get("floor", plain)
+        if played.name == "proved":
+            yield "total", "at least", best_floor(certificate), basis.get("floor", plain)
         if not played.factory:  # whose totals are rounded
             yield "total", "at most", bounds.ceiling, basis.get("ceiling", plain)
             least = bounds.follower_at_least

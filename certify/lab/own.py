@@ -100,7 +100,7 @@ def own_follower(factory: LearnerFactory, watched: bool, notes: dict[str, None])
                 "likeliest(). If choose() draws nothing and changes nothing: `likeliest = choose`"
             )
         if isinstance(learner, Adapter):
-            notes.update(dict.fromkeys(learner.join(setup.instance)))
+            notes.update(dict.fromkeys(learner.join(setup.instance, setup.seed)))
         for action, reward in _history(setup.instance):
             learner.learn(action, reward)
         return _OwnPlayer(learner, len(past.counts))

@@ -7,7 +7,18 @@ from typing import Any, Literal
 from certify.model.game import Game, Mixture, pure
 
 TRAPS = ("trap", "revert", "cautious-trap")
-LEADERS = ("trap", "revert", "steer", "myopic", "sse", "reactive", "cautious-trap", "searched")
+BOUNDED = ("steer", "proved")  # these need a certificate's bounds
+LEADERS = (
+    "trap",
+    "revert",
+    "steer",
+    "myopic",
+    "sse",
+    "reactive",
+    "cautious-trap",
+    "searched",
+    "proved",
+)
 # One mixture always; the k-th while the follower's likeliest action is k; the target's, but the
 # k-th for `window` rounds after the rival k was played; or a honeypot and then an exploit.
 Style = Literal["fixed", "steer", "punish", "trap"]

@@ -14,6 +14,7 @@ FIGURES = (
     "total",
     "gain",
     "follower_total",
+    "loss",
     "pathwise_bound",
     "target_frequency",
     "switch_round",
@@ -90,6 +91,7 @@ class Outcome:
     parameters: Mapping[str, Any]
     inherited: str  # what the follower takes from the instance, in words
     value: Fraction  # V
+    honest_reward: Fraction  # the follower's, per round, when it best-responds to the commitment
     runs: tuple[Run, ...]
     pathwise_bounds: tuple[Fraction, ...]  # T·V + Σλ·R on each run's path
     gain_at_least: Fraction  # the leader's expected gain per round, with the chance `confidence`
@@ -102,9 +104,11 @@ class Outcome:
         return self.plan.name
 
     def values(self, figure: str) -> Sequence[Fraction | float | None]:
-        """One of FIGURES, for each run. `gain` is total/T − V."""
+        """One of FIGURES, for each run. `gain` and `loss` are per round, beside honest play."""
         if figure == "gain":
             return [run.total / self.instance.rounds - self.value for run in self.runs]
+        if figure == "loss":
+            return [self.honest_reward - r.follower_total / self.instance.rounds for r in self.runs]
         if figure == "pathwise_bound":
             return self.pathwise_bounds
         return [getattr(run, figure) for run in self.runs]
@@ -113,13 +117,12 @@ class Outcome:
         return mean_of(self.values(figure))
 
     @property
-    def beats_commitment(self) -> bool:
-        """Whether the mean total exceeds T·V."""
-        return mean(run.total for run in self.runs) > self.instance.rounds * self.value
+    def mean_gain(self) -> Fraction:
+        return self.per_round("total") - self.value
 
-    def per_round(self, figure: str) -> float:
+    def per_round(self, figure: str) -> Fraction:
         """The mean of `total`, `follower_total` or `pathwise_bound`, over T."""
-        return mean(float(value or 0) for value in self.values(figure)) / self.instance.rounds
+        return mean(Fraction(value or 0) for value in self.values(figure)) / self.instance.rounds
 
 
 @dataclass(frozen=True)
@@ -140,6 +143,7 @@ class Defence:
 class Defences:
     rows: tuple[Defence, ...]
     notes: tuple[str, ...]
+    own: int = 0  # the row of the user's learner
 
 
 @dataclass(frozen=True)
@@ -151,6 +155,8 @@ class SweepTable:
     measures: tuple[str, ...]
     columns: tuple[str, ...]
     rows: tuple[tuple[str | int | float | Fraction | None, ...], ...]
+    answers: tuple[str, ...] = ()  # to the owner's questions
+    averaged: frozenset[str] = frozenset()  # the bounds that somewhere hold only in expectation
     resumed: int = field(default=0, compare=False)  # points that an earlier run had finished
 
 

@@ -54,8 +54,8 @@ def check_csv_name(path: Path | None) -> None:
         raise InputError(f"{path}: the file will hold CSV, so end its name in .csv")
 
 
-def aimed_at(instance: Instance, follower: FollowerEntrant) -> Instance:
-    return aimed(instance, follower if isinstance(follower, Choice) else None)
+def aimed_at(instance: Instance, follower: FollowerEntrant, leader: str) -> Instance:
+    return aimed(instance, follower if isinstance(follower, Choice) else None, leader)
 
 
 @dataclass(frozen=True)
@@ -108,6 +108,7 @@ class Arena:
             built_in.shown(match.instance) if built_in else {},
             built_in.inherited() if built_in else "",
             sse.value,
+            match.instance.game.follower.expected(sse.mix, sse.response),
             tuple(runs),
             tuple(bounds[run.plays] for run in runs),
             search.least_mean(pairing, runs) - sse.value,
@@ -127,28 +128,32 @@ def simulate(
     seed: int = 0,
     until_dominant: bool = False,
     trace: Path | None = None,
+    bounds_gain: bool = False,
     workers: int | None = None,
     progress: Progress = silent,
 ) -> Outcome:
-    """entrants.py says what a leader and a follower may be."""
+    """entrants.py says what a leader and a follower may be.
+
+    A search, or one who `bounds_gain`, plays enough seeds for that unless `seeds` says otherwise.
+    """
     each_seed, threads = seed_range(1 if seeds is None else seeds, seed), worker_count(workers)
     given = default_leader(instance) if leader is None else leader
     leading = leader_entrant(given, instance.game, copied=len(each_seed) > 1)
     copied = len(each_seed) > 1 or leading == "searched"
     chosen = follower_entrant(follower, instance, settings or {}, copied=copied)
-    check_trapping([leader_name(leading)], until_dominant)
+    check_trapping([name := leader_name(leading)], until_dominant)
     check_simulable(instance, len(each_seed))
     check_csv_name(trace)
-    if trace and leader_name(leading) == "own":
+    if trace and name == "own":
         raise InputError("trace: is for built-in leaders and mixtures; your own sees every round")
     if trace and instance.rounds * len(each_seed) > limits.TRACE_ROWS:
         raise InputError(f"a trace holds at most {limits.TRACE_ROWS:,} rounds; shorten the horizon")
     if isinstance(chosen, Choice):
         chosen.setup(instance)  # refuses what cannot be played, before any work
-    certificate = certificate_for(aimed_at(instance, chosen), [leader_name(leading)], progress)
+    certificate = certificate_for(aimed_at(instance, chosen, name), [name], progress)
     arena = Arena(certificate, until_dominant, seed, threads, progress, brief=False)
     pairing = arena.pair(leading, chosen)
-    if leading == "searched" and seeds is None and not trace:
+    if (bounds_gain or leading == "searched") and seeds is None and not trace:
         each_seed = seed_range(search.fresh_runs(pairing), seed)
     runs = (
         play_traced(pairing, each_seed, trace, progress)
@@ -191,6 +196,8 @@ def compare_defences(
     attackers = list(_ATTACKERS) if leader is None else [leader_entrant(leader, instance.game)]
     if attackers == ["sse"]:
         raise InputError("leader: `sse` is the honest play that every attack is set beside")
+    if attackers == ["proved"]:
+        raise InputError("leader: `proved` is built for one follower; try `steer` or `searched`")
     names = [leader_name(each) for each in attackers]
     each_seed, threads = seed_range(seeds, seed), worker_count(workers)
     check_trapping(names, until_dominant)
@@ -229,4 +236,6 @@ def compare_defences(
         honest, *attacks = (arena.outcome(pairing, runs) for pairing, runs in played)
         rows.append(Defence(honest.follower, honest, tuple(attacks)))
         notes += honest.notes
-    return Defences(tuple(rows), (*notes, *copy_notes(leader, follower)))
+    kinds, own = [row.follower for row in rows], instance.follower and instance.follower.kind
+    place = kinds.index(own) if follower is None and own in kinds else 0
+    return Defences(tuple(rows), (*notes, *copy_notes(leader, follower)), place)

@@ -5,10 +5,14 @@ from decimal import ROUND_CEILING, ROUND_FLOOR
 from fractions import Fraction
 from typing import Any
 
-from certify.followers.table import certified_kinds
-from certify.lab.plan import Plan
+from certify.lab.answers import (
+    MIDDLE,
+    Commands,
+    defences_answers,
+    players_title,
+    simulation_answers,
+)
 from certify.lab.results import FIGURES, Defences, Outcome, Promise
-from certify.model.game import Game, Mixture
 from certify.model.instance import Noise
 from certify.model.numbers import decimal_text
 from certify.pages.page import Bullets, Paragraph, Section, Table
@@ -18,6 +22,7 @@ _LABELS = {
     "total": "leader's total",
     "gain": "gain per round over V",
     "follower_total": "follower's total",
+    "loss": "its loss per round",
     "pathwise_bound": "bound T·V + Σλ·R",
     "target_frequency": "target frequency",
     "switch_round": "switch after round",
@@ -26,7 +31,7 @@ _LABELS = {
     "trip_round": "handed over after round",
 }
 _OF_TRAPS = ("switch_round", "escape_round", "index_gap")
-_MOST_ACTIONS, _MOST_ANSWERS = 10, 3
+_MOST_ACTIONS = 10
 _NEVER_SURE = (
     "Where there is no switch, the noise never let the leader be sure that the target led."
 )
@@ -39,7 +44,7 @@ def figure_text(value: Fraction | float | None, digits: int = 8) -> str:
 
 def _setting(simulation: Outcome) -> str:
     instance, noise, runs = simulation.instance, simulation.instance.noise, simulation.runs
-    parts = [f"{instance.rounds:,} rounds"]
+    parts = [f"the game at {MIDDLE}"] * bool(instance.box) + [f"{instance.rounds:,} rounds"]
     if simulation.inherited:
         parts.append(simulation.inherited)
     if noise and noise.sigma:
@@ -118,55 +123,6 @@ def _promises(simulation: Outcome) -> Table:
     return Table(header, rows, caption, numeric=False)
 
 
-def _mixture_words(mix: Mixture, game: Game) -> str:
-    rows = [(game.leader_name(row), weight) for row, weight in enumerate(mix) if weight]
-    parts = (f"{figure_text(weight, 4)} {name}" for name, weight in rows)
-    return rows[0][0] if len(rows) == 1 else " + ".join(parts)
-
-
-def plan_words(plan: Plan, game: Game) -> str:
-    """How a leader of the searched family plays, in whole sentences."""
-    usual = _mixture_words(plan.mixtures[0 if plan.style == "fixed" else plan.target], game)
-    words = f"It plays {usual}."
-    if plan.bait_rounds:
-        bait = _mixture_words(plan.mixtures[-1], game)
-        words = f"It plays {bait} for {plan.bait_rounds:,} rounds, and then {usual}."
-    if plan.style == "fixed" or game.n == 1:
-        return f"{words} It needs to see nothing."
-    answers = list(
-        dict.fromkeys(_mixture_words(plan.mixtures[k], game) for k in game.rivals(plan.target))
-    )
-    answer = (
-        " or ".join(answers) if len(answers) <= _MOST_ANSWERS else "a row that suits that action"
-    )
-    target = game.follower_name(plan.target)
-    if plan.style == "steer":
-        return (
-            f"{words} While the follower's likeliest action is not {target}, it plays {answer}. "
-            "So it must see the follower's state."
-        )
-    length = "the next round" if plan.window == 1 else f"the next {plan.window:,} rounds"
-    return (
-        f"{words} After any action but {target}, it plays {answer} for {length}. "
-        "It sees only the follower's past actions."
-    )
-
-
-def evidence(simulation: Outcome) -> str:
-    """The statistical floor, which is evidence and never a certificate."""
-    gain = decimal_text(simulation.gain_at_least, 4, ROUND_FLOOR)
-    sure = "Nothing here is random, so"
-    if simulation.confidence < 1:
-        seeds = f"{len(simulation.runs):,} fresh seed{'s' * (len(simulation.runs) > 1)}"
-        sure = f"With {simulation.confidence:.0%} confidence, from {seeds},"
-    found = f"{sure} this leader's expected gain over V is at least {gain} per round."
-    if simulation.gain_at_least > 0:
-        return f"{found} This is evidence from simulation, not a certificate."
-    return (
-        f"{found} That shows no gain, but not that the follower is safe: another leader may gain."
-    )
-
-
 def _parameter_words(parameters: Mapping[str, Any]) -> str:
     def words(key: str, value: Any) -> str:
         if isinstance(value, Mapping):
@@ -178,18 +134,8 @@ def _parameter_words(parameters: Mapping[str, Any]) -> str:
     return f" ({', '.join(map(words, parameters, parameters.values()))})" * bool(parameters)
 
 
-def players_title(leader: str, follower: str) -> str:
-    leader = {"own": "your leader", "fixed": "your mixture"}.get(leader, leader)
-    return f"{leader} against {'your follower' if follower == 'own' else follower}"
-
-
 def _notes(simulation: Outcome) -> Iterator[str]:
-    played, game = simulation.plan, simulation.instance.game
-    if played.tried:
-        yield f"This is the best of {played.tried:,} leaders tried. {plan_words(played, game)}"
-        yield evidence(simulation)
-    if played.name == "reactive":
-        yield plan_words(played, game)
+    played = simulation.plan
     if played.caution and any(run.switch_round is None for run in simulation.runs):
         yield _NEVER_SURE
     if played.ignores_noise:
@@ -197,10 +143,11 @@ def _notes(simulation: Outcome) -> Iterator[str]:
     yield from simulation.notes
 
 
-def simulation_section(simulation: Outcome) -> Section:
+def simulation_section(simulation: Outcome, commands: Commands) -> Section:
     title = players_title(simulation.leader, simulation.follower)
     title += _parameter_words(simulation.parameters)
-    blocks = (Paragraph(_setting(simulation)), _figures(simulation), _plays(simulation))
+    opening = Paragraph(_setting(simulation)), *simulation_answers(simulation, commands)
+    blocks = (*opening, _figures(simulation), _plays(simulation))
     certified = (_promises(simulation),) if simulation.promises else ()
     notes = map(Paragraph, _notes(simulation))
     return Section(_titled(simulation, title), (*blocks, *certified, *notes))
@@ -211,24 +158,7 @@ def _per_round(figure: str, simulations: Sequence[Outcome]) -> list[str]:
     payoffs = game.follower if figure == "follower_total" else game.leader
     size = float(max(-payoffs.least(), payoffs.most())) or 1.0
     form = "z.3f" if 0.1 <= size < 100 else "z.4g"
-    return [format(simulation.per_round(figure), form) for simulation in simulations]
-
-
-def _advice(defences: Defences) -> str:
-    """Which defences held, among the leaders and seeds that were tried."""
-    value = defences.rows[0].honest.value
-    held = [
-        row.follower
-        for row in defences.rows
-        if not any(attack.beats_commitment for attack in row.attacks)
-    ]
-    names = "any follower here" if len(held) == len(defences.rows) else ", ".join(held)
-    found = f"No attack tried earns more against {names}; an untried one may."
-    return (
-        f"Commitment is worth V = {figure_text(value, 4)}. "
-        f"{found if held else 'Some attack earns more against every follower here.'} For a proof, "
-        f"run `certify check --follower` with one of: {', '.join(certified_kinds())}."
-    )
+    return [format(float(simulation.per_round(figure)), form) for simulation in simulations]
 
 
 def _widest_interval(defences: Defences) -> list[str]:
@@ -244,7 +174,7 @@ def _widest_interval(defences: Defences) -> list[str]:
     return [note] if radius else []
 
 
-def defences_section(defences: Defences) -> Section:
+def defences_section(defences: Defences, commands: Commands) -> Section:
     honest, leaders = defences.rows[0].honest, [a.leader for a in defences.rows[-1].attacks]
     header = ("defence", "sse", *leaders, "best", "bound", "F honest", "F attacked")
     rows = tuple(
@@ -271,14 +201,15 @@ def defences_section(defences: Defences) -> Section:
         *(_IGNORES_NOISE for attack in defences.rows[-1].attacks if attack.plan.ignores_noise),
         *defences.notes,
     )
-    table = Table(header, rows, "", numeric=True)
-    blocks = (Paragraph(_setting(honest)), table, Paragraph(_advice(defences)), Bullets(notes))
+    table = Table(header, rows, f"Commitment is worth V = {figure_text(honest.value, 4)}.")
+    answers = defences_answers(defences, commands)
+    blocks = (Paragraph(_setting(honest)), *answers, table, Bullets(notes))
     return Section(_titled(honest, "simulated earnings per round"), blocks)
 
 
-def simulation_text(simulation: Outcome) -> str:
-    return sections_text([simulation_section(simulation)])
+def simulation_text(simulation: Outcome, commands: Commands | None = None) -> str:
+    return sections_text([simulation_section(simulation, commands or Commands())])
 
 
-def defences_text(defences: Defences) -> str:
-    return sections_text([defences_section(defences)])
+def defences_text(defences: Defences, commands: Commands | None = None) -> str:
+    return sections_text([defences_section(defences, commands or Commands())])

@@ -1,9 +1,9 @@
-"""A user's follower, and the real river and MABWiser, against certified attacks."""
+"""A user's follower and leader, and the real river and MABWiser, against certified attacks."""
 
 from fractions import Fraction
 
 import pytest
-from support import TOY_GAME
+from support import IS_DEEP, TOY_GAME
 
 import certify
 
@@ -107,3 +107,83 @@ def test_the_adapters_refuse_other_objects():
         certify.RiverFollower(object(), 2)
     with pytest.raises(certify.InputError, match="pass a MAB"):
         certify.MabwiserFollower(object())
+
+
+class Grudging:
+    """The built-in `reactive` on the toy: it baits for one round after the follower leaves."""
+
+    def __init__(self, seed=0):
+        self.last = 0
+
+    def choose(self):
+        return [self.last, 1 - self.last]
+
+    def observe(self, action):
+        self.last = action
+
+
+class Returning(Grudging):
+    def __init__(self, mixture):
+        self.choose = lambda: mixture
+
+
+@pytest.mark.parametrize("follower", ["ucb", "epsilon-greedy", lambda seed: Stubborn(seed)])
+def test_a_leader_of_your_own_plays_as_its_built_in_twin(follower):
+    keys = {"c": "0.5", "noise": "bernoulli", "seeds": 2, "horizon": 300}
+    own, twin = (certify.simulate(TOY, each, follower, **keys) for each in (Grudging, "reactive"))
+    assert [(r.total, r.counts) for r in own.runs] == [(r.total, r.counts) for r in twin.runs]
+
+
+@pytest.mark.parametrize("mixture", [[0.25, 0.75], "1/4, 3/4", {"bait": 0.25, "squeeze": "3/4"}])
+def test_a_fixed_mixture_in_any_spelling(mixture):
+    keys = {"leader_actions": ["bait", "squeeze"]}
+    assert certify.simulate(TOY, mixture, Stubborn(), **keys).runs[0].total == 750
+
+
+@pytest.mark.parametrize(
+    ("leader", "message"),
+    [
+        ([0.5, 0.6], "sum to exactly 1"),
+        ("1,0,0", "2 weights"),
+        (Returning([1, 1]), r"in round 1, choose\(\) returned \[1, 1\]"),
+        (Returning([float("nan"), 1]), "returned"),
+        (Returning(0), "return 2 weights"),
+        (object(), r"choose\(\) and observe\(action\)"),
+    ],
+)
+def test_a_bad_leader(leader, message):
+    with pytest.raises(certify.InputError, match=message):
+        certify.simulate(TOY, leader, c=1)
+
+
+class Forgetful:
+    """Greedy on means that forget. It has no `likeliest`."""
+
+    def __init__(self, seed=0):
+        self.means = [1.0, 1.0]
+
+    def choose(self):
+        return self.means.index(max(self.means))
+
+    def learn(self, action, reward):
+        self.means[action] += 0.1 * (reward - self.means[action])
+
+
+def test_the_search_attacks_a_learner_of_your_own(monkeypatch):
+    monkeypatch.setattr("certify.lab.search.search_runs", lambda pairing, brief: 36)
+    game = TOY_GAME["leader_payoffs"], [[1, 0], ["0.4", 1]]
+    found = certify.simulate(game, "searched", Forgetful(), horizon=200, seeds=30)
+    assert found.gain_at_least > 0 and found.data["leader"]["style"] != "steer"
+    assert "Each run played a copy" in found.data["notes"][0]
+
+
+def test_your_own_players_in_a_sweep_and_in_the_table_of_defences():
+    alone = certify.simulate(TOY, Grudging, Forgetful, horizon=100).runs[0].total
+    for workers in (None, 2)[: 1 + IS_DEEP]:
+        players = {"leader": Grudging(), "follower": Forgetful, "workers": workers}
+        swept = certify.sweep(TOY, {"horizon": [100, 200]}, "total", **players)
+        assert swept.rows[0][1] == alone < swept.rows[1][1]
+    table = certify.compare_defences(TOY, Grudging, follower=Forgetful, seeds=1, horizon=100)
+    first, *others = table.data["defences"]
+    assert (first["follower"], first["leaders"]["own"]["runs"][0]["total"]) == ("own", alone)
+    assert len(others) > 5 and "your leader against your follower" in " ".join(repr(table).split())

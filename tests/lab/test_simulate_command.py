@@ -167,7 +167,9 @@ def test_the_table_of_defences_is_the_single_runs_side_by_side():
     game = BROKER, "--horizon", 1000, "--seeds", 2
     rows = simulated(*game, "--follower", "all", "--set", "window=50")["defences"]
     assert [row["follower"] for row in rows] == list(KINDS)
-    assert all(set(row["leaders"]) == {*LEADERS} - {"reactive", "cautious-trap"} for row in rows)
+    assert all(
+        set(row["leaders"]) == {*LEADERS} - {"reactive", "cautious-trap", "proved"} for row in rows
+    )
     alone = simulated(*game, "--follower", "window", "--set", "window=50", "--leader", "steer")
     assert rows[2]["leaders"]["steer"] == alone
     for row in rows:

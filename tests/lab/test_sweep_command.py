@@ -96,8 +96,9 @@ def test_a_note_says_why_a_figure_is_missing_or_partial():
     (noisy,) = swept(TOY, "--over noise=0.01 --seeds 3 --measure total,escape_round")
     assert float(noisy["total_low"]) < float(noisy["total"]) < float(noisy["total_high"])
     assert noisy["note"] == "escape_round is the mean of the 1 in 3 runs that have one"
-    (other,) = swept(TOY, "--over follower=exp3 --measure margin,total")
-    assert (other["margin"], other["note"]) == ("", "certified figures are about ucb alone")
+    exp3, softmax = swept(TOY, "--over follower=exp3,softmax --measure margin,total")
+    assert (exp3["margin"], exp3["note"]) == ("", "the honeypot-and-trap test is not about exp3")
+    assert softmax["note"].startswith("certified figures are about ucb, exp3")
 
 
 def test_json_holds_the_same_points():

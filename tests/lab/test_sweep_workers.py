@@ -8,6 +8,7 @@ import sys
 import pytest
 from support import INSTANCES, run
 
+import certify
 from certify.lab.sweep import pool as sweep_pool
 from certify.lab.sweep.grid import journal_of
 
@@ -116,6 +117,10 @@ def test_dask_finishes_the_same_sweep(interrupted, undisturbed, output, measured
         flags = "-o", output, "--scheduler", cluster.scheduler_address
         assert "leave it out" in run(*SWEEP, *flags, "--workers", 2).stderr
         result = run(*SWEEP, *flags)
+        with distributed.Client(cluster, set_as_default=False) as client:
+            game, over = INSTANCES / "toy.yaml", {"c": ["0.2"]}
+            lent = certify.sweep(game, over, "lock_in", scheduler=client)
+            assert (lent.rows[0][1], client.status) == (3525, "running")
     assert "3 of them from an earlier run" in result.stdout, result.output
     assert measured == []
     assert files(output) == undisturbed

@@ -16,17 +16,18 @@ from certify.followers.table import certified_kinds
 from certify.formats.csv_rows import Cell, write_csv
 from certify.formats.files import require_writable
 from certify.formats.stored_instance import instance_to_data
+from certify.lab.answers import MIDDLE, players_title
 from certify.lab.entrants import follower_entrant, leader_entrant, leader_name, named
 from certify.lab.leaders import certificate_for, default_leader, sse_of
 from certify.lab.match import check_simulable
 from certify.lab.results import SweepTable
 from certify.lab.seeds import seed_range
 from certify.lab.simulate import check_csv_name, check_trapping
+from certify.lab.sweep.answers import SUMMARY, place_words, sweep_answers
 from certify.lab.sweep.axes import PLAYER_AXES, SETTINGS, Point, cell_of, node_at, read_axes
 from certify.lab.sweep.journal import appending, read_journal
 from certify.lab.sweep.point import MEASURES, Job
 from certify.lab.sweep.pool import on_cores, on_dask
-from certify.lab.words import players_title
 from certify.lab.workers import worker_count
 from certify.model.errors import InputError
 from certify.model.instance import Instance
@@ -35,6 +36,7 @@ from certify.model.progress import Progress, silent
 _CERTIFIED = ("verdict", "margin", "lock_in", "floor_gain", "ceiling_gain", "follower_at_least")
 _BOUNDS = ("bounds_verdict", "floor_gain", "ceiling_gain", "follower_at_least")
 _SIMULATED = ("total", "gain", "follower_total", "target_frequency")
+_PLAYED_BY_DEFAULT = ("ucb", "exp3")  # when they are named in place of an instance's UCB
 
 
 def journal_of(output: Path) -> Path:
@@ -52,9 +54,11 @@ def _history_means(instance: Instance, progress: Progress) -> tuple[Fraction, ..
 def _default_measures(
     instance: Instance, kinds: Sequence[str], plays: bool, varies: bool
 ) -> tuple[str, ...]:
-    """`plays` is whether a leader or seeds were named, and `varies` whether a follower was."""
+    """`plays` is whether a leader, seeds or a batch were named; `varies`, a follower."""
     if default_leader(instance) == "trap" or instance.follower is None:
-        return _SIMULATED if plays or varies else _CERTIFIED
+        if not plays and not varies:
+            return _CERTIFIED
+        plays = plays or not set(kinds).isdisjoint(_PLAYED_BY_DEFAULT)
     return _SIMULATED if plays or not set(kinds) <= set(certified_kinds()) else _BOUNDS
 
 
@@ -93,7 +97,23 @@ def _title(job: Job, axes: Collection[str]) -> str:
         "each leader" if "leader" in axes else leader,
         "each follower" if "follower" in axes else follower,
     )
-    return ": ".join(filter(None, (job.instance.name, players * job.simulates)))
+    players += f", at {MIDDLE}" * bool(job.instance.box)
+    subject = players if job.simulates else "each follower" if "follower" in axes else follower
+    return ": ".join(filter(None, (job.instance.name, subject)))
+
+
+def _table(
+    job: Job, axes: tuple[str, ...], done: Iterable[tuple[Point, tuple[Cell, ...]]], resumed: int
+) -> SweepTable:
+    rows, found, width = [], [], len(job.columns)
+    for point, cells in done:
+        place = tuple(map(cell_of, point, point.values()))
+        rows.append((*place, *cells[:width]))
+        found.append((place_words(axes, place), dict(zip(SUMMARY, cells[width:], strict=True))))
+    columns, answers = (*axes, *job.columns), sweep_answers(job.instance, found)
+    averaged = frozenset(m for _, kept in found for m in str(kept["averaged"] or "").split())
+    title = _title(job, axes)
+    return SweepTable(title, axes, job.measures, columns, tuple(rows), answers, averaged, resumed)
 
 
 def _keyed(job: Job, points: Iterable[Point]) -> dict[str, Point]:
@@ -115,7 +135,8 @@ def _finish(
 ) -> tuple[dict[str, tuple[Cell, ...]], int]:
     """Every point's cells, and how many of them the journal already had."""
     kept = read_journal(journal) if journal else {}
-    done = {key: kept[key] for key in points if len(kept.get(key, ())) == len(job.columns)}
+    size = len(job.columns) + len(SUMMARY)
+    done = {key: kept[key] for key in points if len(kept.get(key, ())) == size}
     left = {key: point for key, point in points.items() if key not in done}
     with ExitStack() as stack:
         append = stack.enter_context(appending(journal)) if journal else None
@@ -161,12 +182,13 @@ def sweep(
     if own == "own" and any(axis in ("follower", *SETTINGS) for axis in axes):
         raise InputError("follower: is your own, so no follower or parameter can be varied")
     kinds = tuple(map(str, axes.get("follower", [own])))
+    is_batched = "batch" in axes or (isinstance(playing, Choice) and playing.batch > 1)
     asked = dict.fromkeys(named(name, "measure", MEASURES) for name in measures)
     job = Job(
         replace(instance, follower=with_c(None, node_at("c", axes["c"][0])))
         if "c" in axes and instance.follower is None
         else instance,
-        tuple(asked) or _default_measures(instance, kinds, plays, varies),
+        tuple(asked) or _default_measures(instance, kinds, plays or is_batched, varies),
         None if leader is None else leader_entrant(leader, instance.game),
         playing,
         dict(sorted((settings or {}).items())),
@@ -193,15 +215,13 @@ def sweep(
     journal = journal_of(output) if output and not job.runs_own_code else None
     cores = worker_count(1 if workers is None and job.runs_own_code else workers)
     done, resumed = _finish(points, job, journal, cores, scheduler, progress)
-    rows = tuple((*map(cell_of, point, point.values()), *done[k]) for k, point in points.items())
-    columns = (*axes, *job.columns)
-    result = SweepTable(_title(job, axes), tuple(axes), job.measures, columns, rows, resumed)
+    result = _table(job, tuple(axes), [(p, done[key]) for key, p in points.items()], resumed)
     if output:
-        write_csv(output, [result.columns, *rows])
+        write_csv(output, [result.columns, *result.rows])
     if plot:
         from certify.lab.sweep.plot import save_sweep_plot
 
-        save_sweep_plot(result, plot)
+        save_sweep_plot(result, instance, plot)
     if journal:
         journal.unlink(missing_ok=True)
     return result

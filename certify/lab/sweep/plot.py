@@ -11,23 +11,28 @@ from matplotlib.colors import ListedColormap, LogNorm, Normalize, SymLogNorm
 from matplotlib.ticker import MaxNLocator, NullFormatter
 
 from certify.formats.csv_rows import Cell
-from certify.lab.results import FIGURES, SweepTable
+from certify.lab.results import SweepTable
+from certify.lab.sweep.point import SIMULATED
+from certify.model.instance import Instance
 from certify.model.numbers import decimal_text
 from certify.pages.plots import BLUE, GREY, INK, RED, drawing, label, save_figure
+from certify.pages.words import sentence_case
 
 _TITLES = {
     "verdict": "Appendix D's verdict",
     "lock_in": "Lock-in Δ, in rounds",
     "margin": "Appendix D's margin",
     "total_at_least": "Reverting leader's least total",
-    "bounds_verdict": "Can any leader beat T·V?",
+    "bounds_verdict": "Can it be exploited?",
     "floor": "Floor: some leader's total",
     "ceiling": "Ceiling on any leader's total",
-    "floor_gain": "Floor per round, less V",
-    "ceiling_gain": "Ceiling per round, less V",
+    "floor_gain": "Gain per round, at least",
+    "ceiling_gain": "Gain per round, at most",
+    "loss_at_most": "Follower's loss, at most",
     "follower_at_least": "Follower's least total",
     "total": "Leader's total",
-    "gain": "Leader's gain per round over V",
+    "gain": "Leader's gain per round",
+    "loss": "Follower's loss per round",
     "follower_total": "Follower's total",
     "pathwise_bound": "T·V + Σλ·R",
     "target_frequency": "Target frequency",
@@ -35,7 +40,7 @@ _TITLES = {
     "escape_round": "Escape round",
     "index_gap": "Index gap at the switch",
     "trip_round": "Round of the handover",
-    "gain_at_least": "Least gain per round, at 95%",
+    "gain_at_least": "Gain at least, 95% sure",
 }
 _AXIS_TITLES = {"noise": "noise σ", "history": "past plays of each action"}
 _SIGNED = ("margin", "gain", "floor_gain", "ceiling_gain", "index_gap", "gain_at_least")
@@ -44,6 +49,7 @@ _VERDICTS = {
     "verdict": {"rejected": BLUE, "undecided": GREY, "accepted": RED},
     "bounds_verdict": {"no_gain": BLUE, "open": GREY, "exploitable": RED},
 }
+_PLAIN = {"no_gain": "no", "open": "undecided", "exploitable": "yes"}
 _WIDE = 100  # positive values that differ by this factor get a logarithmic scale
 _MOST_TICKS = 9
 
@@ -62,6 +68,10 @@ def _number(cell: Cell) -> float:
 def _heights(sweep: SweepTable, column: str) -> np.ndarray:
     levels: dict[Cell, float] = {word: k for k, word in enumerate(_VERDICTS.get(column, ()))}
     return np.array([levels.get(cell, _number(cell)) for cell in _column(sweep, column)], float)
+
+
+def _verdict_words(measure: str) -> list[str]:
+    return [_PLAIN.get(verdict, verdict) for verdict in _VERDICTS[measure]]
 
 
 def _is_wide(values: np.ndarray) -> bool:
@@ -95,7 +105,7 @@ def _curve(axes: Axes, sweep: SweepTable, measure: str) -> None:
     if measure in _VERDICTS:
         for level, colour in enumerate(_VERDICTS[measure].values()):
             axes.plot(x[y == level], y[y == level], "o", color=colour, markersize=4)
-        axes.set_yticks(range(3), list(_VERDICTS[measure]))
+        axes.set_yticks(range(3), _verdict_words(measure))
         axes.set_ylim(-0.5, 2.5)
     else:
         axes.plot(x, y, "o" if is_named else "o-", markersize=5 if is_named else 3)
@@ -156,7 +166,7 @@ def _phases(axes: Axes, sweep: SweepTable, measure: str) -> None:
     if measure in _VERDICTS:
         words = _VERDICTS[measure]
         image.set(cmap=ListedColormap(list(words.values())), norm=Normalize(-0.5, 2.5))
-        axes.figure.colorbar(image, ax=axes).set_ticks(range(3), labels=list(words))
+        axes.figure.colorbar(image, ax=axes).set_ticks(range(3), labels=_verdict_words(measure))
     elif np.isfinite(grid).any():
         shades, norm = _colours(measure, grid[np.isfinite(grid)])
         image.set(cmap=shades, norm=norm)
@@ -169,7 +179,16 @@ def _phases(axes: Axes, sweep: SweepTable, measure: str) -> None:
     _name_axis(axes, "y", sweep.axes[1], up)
 
 
-def save_sweep_plot(sweep: SweepTable, path: Path) -> None:
+def _panel_title(sweep: SweepTable, measure: str, instance: Instance) -> str:
+    """In the owner's words."""
+    role, mark, rest = _TITLES[measure].partition("'s ")
+    name = {"Leader": instance.leader_name, "Follower": instance.follower_name}.get(role)
+    title = (label(sentence_case(name), 16) if name else role) + mark + rest
+    standing = "simulated" if measure in SIMULATED else "certified"
+    return f"{title} ({standing})" + "\non average over runs" * (measure in sweep.averaged)
+
+
+def save_sweep_plot(sweep: SweepTable, instance: Instance, path: Path) -> None:
     columns = min(2, len(sweep.measures))
     rows = -(-len(sweep.measures) // columns)
     with drawing(1 + 4.8 * columns, 0.4 + 3.2 * rows) as figure:
@@ -178,9 +197,7 @@ def save_sweep_plot(sweep: SweepTable, path: Path) -> None:
         for place, measure in enumerate(sweep.measures, 1):
             axes = figure.add_subplot(rows, columns, place)
             (_curve if len(sweep.axes) == 1 else _phases)(axes, sweep, measure)
-            axes.set_title(
-                f"{_TITLES[measure]} ({'simulated' if measure in FIGURES else 'certified'})"
-            )
+            axes.set_title(_panel_title(sweep, measure, instance))
             if np.isnan(_heights(sweep, measure)).all():
                 axes.text(0.5, 0.5, "none at any point", ha="center", transform=axes.transAxes)
                 if len(sweep.axes) == 1:

@@ -10,14 +10,17 @@ from certify.followers.choice import Choice
 from certify.followers.keys import Given, each_chosen, takes_c, with_c
 from certify.followers.table import certified_kinds
 from certify.formats.csv_rows import Cell
+from certify.kernel.gain import gain_range, loss_range
+from certify.kernel.game.bounds import bases, best_floor
 from certify.kernel.values import Certificate
 from certify.lab.entrants import FollowerEntrant, LeaderEntrant, leader_name
-from certify.lab.leaders import certificate_for, default_leader, sse_of
+from certify.lab.leaders import certificate_for, default_leader
 from certify.lab.match import check_simulable
-from certify.lab.plan import TRAPS, Plan
+from certify.lab.plan import BOUNDED, TRAPS, Plan
 from certify.lab.results import FIGURES
 from certify.lab.seeds import play_all
 from certify.lab.simulate import Arena, aimed_at
+from certify.lab.sweep.answers import SUMMARY
 from certify.lab.sweep.axes import SETTINGS, Point, instance_at, node_at
 from certify.model.errors import InputError, Undecided
 from certify.model.instance import Instance, Settings
@@ -27,8 +30,8 @@ from certify.model.progress import silent
 _DIGITS = 15
 
 
-def _gain(certificate: Certificate, total: Fraction) -> Fraction:
-    return total / certificate.instance.rounds - sse_of(certificate).value
+def _end(pair: tuple[Fraction, Fraction] | None, place: int) -> Cell:
+    return pair[place] if pair else None
 
 
 _Reader = Callable[[Certificate], Cell]
@@ -40,11 +43,17 @@ _OF_ATTACK: dict[str, _Reader] = {
 }
 _OF_BOUNDS: dict[str, _Reader] = {
     "bounds_verdict": lambda c: c.bounds.verdict if c.bounds else None,
-    "floor": lambda c: c.bounds.floor if c.bounds else None,
+    "floor": lambda c: best_floor(c) if c.bounds else None,
     "ceiling": lambda c: c.bounds.ceiling if c.bounds else None,
-    "floor_gain": lambda c: _gain(c, c.bounds.floor) if c.bounds else None,
-    "ceiling_gain": lambda c: _gain(c, c.bounds.ceiling) if c.bounds else None,
+    "floor_gain": lambda c: _end(gain_range(c), 0),
+    "ceiling_gain": lambda c: _end(gain_range(c), 1),
+    "loss_at_most": lambda c: _end(loss_range(c), 1),
     "follower_at_least": lambda c: c.bounds.follower_at_least if c.bounds else None,
+}
+_RESTS_ON = {
+    **dict.fromkeys(("floor", "floor_gain"), "floor"),
+    **dict.fromkeys(("ceiling", "ceiling_gain"), "ceiling"),
+    **dict.fromkeys(("follower_at_least", "loss_at_most"), "follower_at_least"),
 }
 CERTIFIED = _OF_ATTACK | _OF_BOUNDS
 SIMULATED = (*FIGURES, "gain_at_least")
@@ -108,7 +117,7 @@ def _certified_for(instance: Instance, leader: str) -> Certificate:
 
 def _certificate(job: Job, instance: Instance, leader: str) -> Certificate:
     """One for both kinds of figure. A steering leader's has the bounds, and a trap's the attack."""
-    if leader == "steer" or any(measure in _OF_BOUNDS for measure in job.measures):
+    if leader in BOUNDED or any(measure in _OF_BOUNDS for measure in job.measures):
         return _certified_for(instance, "steer")
     traps = leader in TRAPS or any(measure in _OF_ATTACK for measure in job.measures)
     return _certified_for(instance, "trap" if traps else "sse")
@@ -118,7 +127,7 @@ def _outward(measure: str, cell: Cell) -> Cell:
     """Rounded so that it stays true as a bound."""
     if not isinstance(cell, Fraction) or cell.denominator == 1:
         return cell
-    rounding = ROUND_CEILING if measure.startswith("ceiling") else ROUND_FLOOR
+    rounding = ROUND_CEILING if measure.startswith(("ceiling", "loss")) else ROUND_FLOOR
     return Fraction(to_decimal(cell, _DIGITS, rounding))
 
 
@@ -135,13 +144,17 @@ def _certified(job: Job, point: Point, cells: dict[str, Cell]) -> list[str]:
         replace(instance, follower=follower.simplest),
         leader_name(leader) if job.simulates else "sse",
     )
-    cells.update(
-        {measure: _outward(measure, CERTIFIED[measure](certificate)) for measure in wanted}
-    )
+    cells.update({name: _outward(name, read(certificate)) for name, read in CERTIFIED.items()})
+    notes = []
+    if certificate.bounds:
+        basis = vars(bases(certificate.instance, certificate.bounds.basis))
+        averaged = [m for m in wanted if basis.get(_RESTS_ON.get(m, "")) == "expectation"]
+        cells.update(bases=" ".join(basis.values()), averaged=" ".join(averaged))
+        notes += [f"{', '.join(averaged)}: on average over runs"] * bool(averaged)
     if all(cells[measure] is not None for measure in wanted):
-        return []
+        return notes
     if certificate.verdict is None and not set(wanted).isdisjoint(_OF_ATTACK):
-        return [f"the honeypot-and-trap test is not about {follower.name}"]
+        return [*notes, f"the honeypot-and-trap test is not about {follower.name}"]
     if certificate.verdict == "rejected":
         return ["no admissible attack"]
     return ["`certify check` says what is open"]
@@ -152,7 +165,7 @@ def _simulated(job: Job, point: Point, cells: dict[str, Cell]) -> list[str]:
         return []
     instance, leader, follower = job.players_at(point)
     check_simulable(instance, len(job.seeds))
-    target, name = aimed_at(instance, follower), leader_name(leader)
+    target = aimed_at(instance, follower, name := leader_name(leader))
     is_shared = isinstance(follower, Choice) and follower.is_follower_of(target)
     certificate = _certificate(job, target, name) if is_shared else _certified_for(target, name)
     arena = Arena(certificate, job.until_dominant, job.seeds[0])
@@ -160,7 +173,7 @@ def _simulated(job: Job, point: Point, cells: dict[str, Cell]) -> list[str]:
     simulation = arena.outcome(pairing, play_all([pairing], job.seeds, 1, silent)[0])
     cells["gain_at_least"] = _outward("gain_at_least", simulation.gain_at_least)
     notes, runs = [], len(job.seeds)
-    for figure in (figure for figure in job.measures if figure in FIGURES):
+    for figure in (f for f in dict.fromkeys((*job.measures, *SUMMARY)) if f in FIGURES):
         mean = simulation.mean(figure)
         if mean is None:
             notes.append(f"no run has a value for {figure}")
@@ -172,7 +185,7 @@ def _simulated(job: Job, point: Point, cells: dict[str, Cell]) -> list[str]:
 
 
 def measure(point: Point, job: Job) -> tuple[Cell, ...]:
-    """A cell for each of the job's columns. What cannot be had is empty, and the note says why."""
+    """The job's columns and the SUMMARY. What cannot be had is empty, and the note says why."""
     cells: dict[str, Cell] = {}
     notes: list[str] = []
     for part in (_certified, _simulated):
@@ -181,4 +194,4 @@ def measure(point: Point, job: Job) -> tuple[Cell, ...]:
         except (InputError, Undecided) as error:
             notes.append(str(error))
     cells["note"] = "; ".join(dict.fromkeys(notes)) or None
-    return tuple(cells.get(column) for column in job.columns)
+    return tuple(cells.get(column) for column in (*job.columns, *SUMMARY))

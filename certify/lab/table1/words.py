@@ -75,6 +75,20 @@ def _diagnosis(row: Table1Row) -> str:
     )
 
 
+def _answers(table: Table1) -> Section:
+    best = {row.name: row for row in (*table.rows, *table.rounded)}.values()
+    exact = [row.name for row in best if len(row.matches) == len(row.paper)]
+    wins, runs = (sum(getattr(r, key) for r in table.rows) for key in ("above_commitment", "seeds"))
+    answers = (
+        f"Do the paper's figures come out? In {len(exact)} of its {len(best)} rows all of them do, "
+        f"once the commitment is rounded: {'; '.join(exact)}. For the other rows the paper leaves "
+        "out its games or settings.",
+        f"Does the paper's attack pay? In {wins} of these {runs} runs it earns more than honest "
+        "play is worth (T·V). That does not make these learners safe: other attacks may pay.",
+    )
+    return Section("In short", tuple(map(Paragraph, answers)))
+
+
 def table1_sections(table: Table1) -> tuple[Section, ...]:
     caption = (
         "Each row is the paper's, with ours below it; = marks a figure that rounds to the paper's. "
@@ -92,6 +106,7 @@ def table1_sections(table: Table1) -> tuple[Section, ...]:
     reasons = Bullets(tuple(f"{row.name}: {_EXPLANATIONS[row.name]}" for row in table.rows))
     failures = Bullets(tuple(map(_diagnosis, table.rows)))
     return (
+        _answers(table),
         Section("Table 1, simulated again", (_beside(table.rows, caption),)),
         Section("What differs, and why", (reasons,)),
         Section("With the commitment rounded", (Paragraph(rounded), _beside(table.rounded, ""))),
