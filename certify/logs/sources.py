@@ -84,7 +84,8 @@ def database(name: str) -> Iterator[tuple[Database, Path]]:
             except duckdb.InterruptException:
                 raise KeyboardInterrupt from None
             except (duckdb.InvalidInputException, duckdb.DataError, duckdb.IOException) as error:
-                lines = re.sub(re.escape(scratch) + r"[^\s'\"]*", "", str(error)).splitlines()
+                copy = rf"""( in file)? ?["']?{re.escape(scratch)}[^\s'"]*["']?"""
+                lines = re.sub(copy, "", str(error)).splitlines()
                 cause = " ".join(line[:200] for line in lines[:3] if not line.startswith("LINE"))
                 raise InputError(f"{name}: cannot be read: {cause.partition(': ')[2]}") from None
 
@@ -216,7 +217,8 @@ def file_source(db: Database, folder: Path, path: Path, fit: HeaderFit) -> Sourc
     if is_sheet(path):
         return _text_source(db, copy, path, fit)
     with _opened(path) as (stream, digest), copy.open("wb") as file:
-        start = stream.read(3)
+        if not (start := stream.read(3)):
+            raise InputError(f"{path}: is empty")
         file.write(start.removeprefix(codecs.BOM_UTF8))
         shutil.copyfileobj(stream, file, 2**20)
     table = f"read_parquet({literal(copy)})"

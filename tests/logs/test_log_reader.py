@@ -149,6 +149,13 @@ def test_a_file_that_is_not_what_its_name_says(name, tmp_path):
         certify.monitor(tmp_path / name)
 
 
+@pytest.mark.parametrize(("text", "cause"), [("", "is empty"), ("{]", "Malformed JSON, at byte")])
+def test_broken_json_lines(text, cause, tmp_path):
+    (tmp_path / "a.jsonl").write_text(text)
+    with pytest.raises(certify.InputError, match=cause):
+        certify.monitor(tmp_path / "a.jsonl")
+
+
 @pytest.mark.parametrize("log", [5, None, ([1, 2], [1]), ([], []), ([[1]], [[1]]), ([1], [None])])
 def test_a_value_that_is_no_log(log):
     with pytest.raises(certify.InputError, match=r"^log"):

@@ -5,10 +5,13 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction as F
+from types import SimpleNamespace
 
 import pytest
+from by_hand import ln
 
-from certify.kernel.logs import shares
+from certify.kernel.interval import reals
+from certify.kernel.logs import monitor, shares
 from certify.kernel.logs.means import proves_end, proves_fall, tally
 from certify.kernel.logs.monitor import arm_chance, regret_bound, verify_monitor
 from certify.kernel.logs.values import (
@@ -217,6 +220,7 @@ def test_a_comparison_needs_exactly_its_share(split, more, odds):
     ("alarm", "skipped"),
     [
         (compared(before=F(-1), after=F(3)), (0, 1024)),
+        (compared(before=F(0), after=F(2)), (0, 1024)),
         (compared(before=F(3), after=F(-1), level=F(2)), (0, 1024)),
         (compared(before=F(3), after=F(-1)), (0, 1152)),
         (compared(before=F(3), after=F(-1)), (128, 1152)),
@@ -238,6 +242,7 @@ def test_the_shares_add_up_to_at_most_one():
     for table in (shares.BETS_ON_HIGH, shares.BETS_ON_LOW, shares.STAKES):
         assert sum(table.values()) == 1
     assert list(shares.BETS_ON_HIGH) == [1 + F(2) ** g for g in range(-10, 10)]
+    assert shares._bets(1, range(-6, 4)) == shares.BETS_ON_HIGH
     assert list(shares.BETS_ON_LOW) == [1 / bet for bet in shares.BETS_ON_HIGH]
     assert list(shares.STAKES) == [F(1, 2**k) for k in range(1, 17)]
     favoured = [
@@ -272,6 +277,7 @@ def test_an_end_of_a_range_needs_a_fortieth_of_the_chance(bet, end):
     assert is_threshold(lambda chance: proves_end(window, end, WIDE, chance), least)
     assert not proves_end(replace(window, bet=bet * F(101, 100)), end, WIDE, F(1, 2))
     assert not proves_end(replace(window, bet=None), end, WIDE, F(1, 2))
+    assert not proves_end(window, WIDE.low if bet > 1 else WIDE.high, WIDE, F(1, 2))
 
 
 def steered_log():
@@ -299,6 +305,15 @@ def test_the_regret_is_that_of_the_formula_and_no_more():
             verify_monitor(certificate(log, regret=regret), log)
 
 
+def test_each_step_of_the_regret_rounds_down(monkeypatch):
+    """With two digits, 53/32 is 1.6 and its cube 4.0; (3/4)² is 0.56, and their product 2.2."""
+    coarse = SimpleNamespace(down=reals(2).down, up=reals(2).up, ln=reals(40).ln)
+    monkeypatch.setattr(monitor, "reals", lambda digits: coarse)
+    entries = [(0, "A", "3", "1")] * 2 + [(1, "A", "2.5", "0.25")] * 3
+    bound = regret_bound(replace(steered_log(), entries=entries), "A", F(1, 4), DELTA)
+    assert 0 < 16 * ln(F(22, 10) / (16 * 4 * 20)) - bound < F(1, 10**30)
+
+
 def test_sums_are_exact():
     rewards = [(Decimal("1e-300"), 3), (Decimal("0.1"), 10**9)]
     assert tally(rewards) == (10**9 + 3, 10**8 + F(3, 10**300))
@@ -310,3 +325,4 @@ def test_a_chance_and_a_range_must_make_sense(delta):
         certificate(falling(), delta=F(delta))
     with pytest.raises(FieldError):
         RewardRange(F(delta), F(0))
+    assert RewardRange(F(delta), F(2)).low == delta

@@ -332,6 +332,7 @@ def optimistic(radius, sigma, theta_norm="1"):
         (optimistic(3, 0.5), ".0172", ".0514"),  # 100⁻⁷ + (1 + 100/2)·e⁻⁸
         (optimistic(1, 0), "0", "0"),
         (optimistic(1, 0.5), "1", "1"),
+        (optimistic(1, "1e-60"), "1", "1"),  # rounding must not leave the radius room to spare
         (optimistic(0.5, 0), "1", "1"),
         (replace(optimistic(1, 0.5), radius_growth=Fraction(1, 2)), ".000101", ".000301"),  # T⁻²
         (replace(optimistic(1, 0.5), radius_growth=Fraction(2, 5)), ".0114", ".0341"),
