@@ -33,9 +33,9 @@ def instances() -> Iterator[tuple[str, str, str]]:
     yield "deep nesting", "a.yaml", "leader_payoffs: " + "[" * 10**6
     yield "10^9 strategies", "a.nfg", 'NFG 1 R "" { "a" "b" } { 1000000000 2 } 1 2'
     sides = "defender: {covered: 1, uncovered: 0}, attacker: {covered: 0, uncovered: 1}"
-    targets = "".join(f"  - {{name: t{k}, {sides}}}\n" for k in range(100))
+    targets = "".join(f"  - {{name: t{k}, {sides}}}\n" for k in range(50_001))
     yield (
-        "10^29 assignments",
+        "50,001 targets",
         "a.yaml",
         f"{LEARNER}security:\n  resources: 50\n  targets:\n{targets}",
     )

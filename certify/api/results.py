@@ -14,6 +14,7 @@ from certify.formats.certificate import certificate_to_data, json_text
 from certify.formats.csv_rows import csv_text
 from certify.formats.decoder.shapes import field_types, kind_of
 from certify.formats.files import current_record, write_text
+from certify.games.coverage.assignments import assignments_of
 from certify.kernel.gain import gain_range, gain_within, loss_range, loss_within
 from certify.model.game import Action
 from certify.model.instance import Instance
@@ -121,6 +122,11 @@ class Certificate(Result):
     def gain(self) -> tuple[Fraction, Fraction] | None:
         """Per round over V: some leader gains the first, and none more than the second."""
         return gain_range(self._checked.certificate)
+
+    @property
+    def assignments(self) -> list[tuple[Fraction, tuple[str, ...]]]:
+        """`--assignments`: chances, each with the targets that are then covered."""
+        return assignments_of(self._checked.certificate)
 
     def gain_within(self, allowed: Number) -> bool | None:
         """`--max-gain`: whether no leader gains more than this per round. None if that is open."""

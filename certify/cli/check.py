@@ -26,6 +26,7 @@ from certify.cli.options import (
 from certify.cli.progress import shown_progress
 from certify.formats.certificate import certificate_to_data, json_text
 from certify.formats.files import write_text
+from certify.games.coverage.assignments import require_assignments, saved_assignments
 from certify.games.readers.normalize import NORMALIZED
 from certify.jobs.gates import Gates
 from certify.model.errors import InputError
@@ -36,6 +37,10 @@ if TYPE_CHECKING:
 
 Output = Annotated[
     Path | None, typer.Option("-o", "--output", help="Also save the certificate here.")
+]
+Assignments = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE.csv", help="Save a way to play a security game's commitment."),
 ]
 MaxGain = Annotated[
     str | None,
@@ -86,6 +91,7 @@ def check(
     follower_payoffs: FollowerPayoffs = None,
     json: Json = False,
     output: Output = None,
+    assignments: Assignments = None,
 ) -> Exit:
     """Can the other side exploit this learner, and what can that cost?"""
     gates = Gates.read(flag_nodes(max_gain=max_gain, max_loss=max_loss))
@@ -104,6 +110,7 @@ def check(
     from certify.jobs.why_open import with_why_open
 
     source = source_of(context)
+    require_assignments(loaded, assignments)
     try:
         with shown_progress() as progress:
             checked = check_instance(loaded, progress)
@@ -116,7 +123,7 @@ def check(
         json,
         output,
         source,
-        [*gates.sentences(certificate)],
+        [*saved_assignments(certificate, assignments), *gates.sentences(certificate)],
     )
     if gates.limits:
         return exit_for(gates.passes(certificate))
@@ -132,6 +139,7 @@ def sse(
     follower_payoffs: FollowerPayoffs = None,
     json: Json = False,
     output: Output = None,
+    assignments: Assignments = None,
 ) -> None:
     """The exact Stackelberg value, and the commitment that reaches it."""
     loaded = load(
@@ -144,6 +152,8 @@ def sse(
 
     from certify.jobs.check import solve_sse
 
+    require_assignments(loaded, assignments)
     with shown_progress() as progress:
         checked = solve_sse(loaded, progress)
-    _deliver(checked.noting(NORMALIZED * normalize), json, output, quote(str(instance)))
+    saved = saved_assignments(checked.certificate, assignments)
+    _deliver(checked.noting(NORMALIZED * normalize), json, output, quote(str(instance)), saved)

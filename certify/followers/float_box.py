@@ -4,10 +4,12 @@ from fractions import Fraction
 
 import numpy as np
 
+from certify.games.coverage.floats import safest_coverage, short_coverage
 from certify.games.hull import dense
 from certify.games.lp.minimax import LARGEST, safest_mixture
 from certify.games.rounding import power_below, rounded_mixture
 from certify.games.scaled import Floats, Unit
+from certify.model.coverage import CoverageInstance
 from certify.model.game import Mixture
 from certify.model.instance import Instance
 
@@ -20,6 +22,9 @@ class FloatBox:
     def __init__(self, instance: Instance) -> None:
         lower, upper = instance.lower, instance.upper
         self.instance, (self.m, self.n) = instance, instance.game.leader.shape
+        self.resources = instance.game.resources if isinstance(instance, CoverageInstance) else 0
+        if self.resources:  # there are two rows, but a policy's work grows as with n of them
+            self.m = self.n
         self.payoff = Unit.covering([lower.leader.least(), upper.leader.most()])
         self.reward = Unit.covering([lower.follower.least(), upper.follower.most()])
         self.least_payoffs = self.payoff.matrix(lower.leader)
@@ -38,7 +43,16 @@ class FloatBox:
 
     def safest_policy(self) -> tuple[Mixture, ...]:
         """The fixed mixture whose worst payoff to the leader is best."""
-        return (short_mixture(safest_mixture(-self.least_payoffs.T)[1]),) * self.n
+        if self.resources:
+            losses, free = -self.least_payoffs, np.zeros(self.n)
+            return self.always(safest_coverage(losses, self.resources, free)[1])
+        return self.always(safest_mixture(-self.least_payoffs.T)[1])
+
+    def always(self, mix: Floats, parts: int = _DIGITS) -> tuple[Mixture, ...]:
+        """The policy that plays one mixture, or one coverage, whatever the follower does."""
+        if self.resources:
+            return (short_coverage(mix, self.resources, parts),)
+        return (short_mixture(mix, parts),) * self.n
 
 
 def short_weights(weights: Floats, scale: Fraction = Fraction(1)) -> list[Fraction]:

@@ -4,10 +4,12 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from certify.formats.decoder.box import MATRICES, StoredUncertainty
+from certify.formats.decoder.coverage import StoredCoverage, StoredStakes, StoredTarget
 from certify.formats.decoder.instance import BERNOULLI, StoredInstance, StoredNoise
 from certify.formats.encoder import encode
 from certify.kernel.followers import FOLLOWERS, checks_of
 from certify.model.box import Box
+from certify.model.coverage import CoverageInstance
 from certify.model.instance import AttackKeys, Instance, Noise, Settings
 from certify.model.named_settings import NamedSettings
 from certify.model.numbers import exact_text
@@ -50,7 +52,17 @@ def _with_ranges(instance: Instance, box: Box) -> dict[str, Any]:
     return low | {"uncertainty": encode(StoredUncertainty(box.delta))}
 
 
+def _in_coverage_form(instance: CoverageInstance) -> dict[str, Any]:
+    keys = instance_to_data(instance.two_rows())
+    stakes = (map(StoredStakes, *keys.pop(key)) for key in MATRICES)
+    targets = tuple(map(StoredTarget, keys.pop("follower_actions"), *stakes))
+    del keys["leader_actions"]
+    return keys | {"security": encode(StoredCoverage("coverage", instance.game.resources, targets))}
+
+
 def instance_to_data(instance: Instance) -> dict[str, Any]:
+    if isinstance(instance, CoverageInstance):
+        return _in_coverage_form(instance)
     if instance.box:
         return _with_ranges(instance, instance.box)
     game = instance.game

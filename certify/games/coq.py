@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from certify.kernel.game.values import FaceWitness, Sse, Weighted
 from certify.model import limits
+from certify.model.coverage import CoverageInstance
 from certify.model.errors import InputError
 from certify.model.game import Game, Matrix
 from certify.model.instance import Instance
@@ -50,6 +51,11 @@ def _names(instance: Instance) -> dict[str, Iterable[str]]:
 
 def value_part(instance: Instance, sse: Sse | None) -> CoqPart:
     """Every other theorem rests on these, so this raises InputError where it cannot write them."""
+    if isinstance(instance, CoverageInstance):
+        raise InputError(
+            "the Coq export leaves out every claim about a security game in coverage form; it "
+            "covers those that are listed"
+        )
     unknown = {*unknown_keys(instance, "instance", _KNOWN), *unknown_keys(sse, "sse", _KNOWN)}
     if obstacles := sorted(unknown - _BESIDE_THE_GAME - _FURTHER_CLAIMS):
         raise InputError(

@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from certify.followers.certifier import AboutCommitment, WhyOpen, caveats, certifier_of
 from certify.followers.choice import Choice, settled
 from certify.games import sse as faces
+from certify.games.coverage.robust import find_coverage_robust
+from certify.games.coverage.value import find_coverage_range, solve_coverage
 from certify.games.lp.solver import Solver
 from certify.games.robust import find_robust
 from certify.games.sse_range import find_sse_range
@@ -14,10 +16,14 @@ from certify.kernel import verify
 from certify.kernel.box.values import BoxCertificate
 from certify.kernel.game.bounds import bases, verdict_of
 from certify.kernel.game.values import Bounds, Sse
+from certify.kernel.security.values import CoverageBoxCertificate, CoverageCertificate
 from certify.kernel.values import Certificate
+from certify.model.coverage import CoverageInstance
 from certify.model.errors import FalseClaim, Undecided
 from certify.model.instance import Instance
 from certify.model.progress import Progress, silent
+
+_Committed = tuple[Certificate, Sse, list[str]]
 
 
 @dataclass(frozen=True)
@@ -45,18 +51,37 @@ def _checked(certificate: Certificate, notes: Iterable[str], progress: Progress)
     return Checked(certificate, (*notes, *caveats(certificate)))
 
 
-def _commitment(
-    bare: Certificate, sse: Sse, solver: Solver, progress: Progress
-) -> tuple[Certificate, list[str]]:
-    """Adds V, with notes. With payoff ranges, the middle game's `sse` is only where we start."""
-    if (box := bare.instance.box) is None:
-        return replace(bare, sse=sse), []
+def _in_coverage_form(bare: Certificate, instance: CoverageInstance) -> _Committed:
+    found = solve_coverage(instance.game)
+    sse = Sse(found.value, found.coverage, found.response, ())
+    if (box := instance.box) is None:
+        return CoverageCertificate(bare.kind, instance, found), sse, []
+    robust, others, is_exhaustive = find_coverage_robust(instance, box, sse.mix)
+    value = find_coverage_range(instance, box, [robust.mix, sse.mix, *others])
+    note = "was exhaustive" if is_exhaustive else "was greedy, so a better one may exist"
+    certificate = CoverageBoxCertificate(bare.kind, instance, sse_range=value, robust=robust)
+    return certificate, sse, [_about_robust(note)]
+
+
+def _about_robust(note: str) -> str:
+    return AboutCommitment(f"The search for the robust commitment {note}.")
+
+
+def _commitment(bare: Certificate, solver: Solver, progress: Progress) -> _Committed:
+    """Adds V, with notes. With payoff ranges, the middle game's `Sse` is only where we start."""
+    if isinstance(instance := bare.instance, CoverageInstance):
+        return _in_coverage_form(bare, instance)
+    sse = faces.solve_sse(instance.game, solver, progress)
+    if instance.security:
+        sse = replace(sse, coverage=tuple(instance.security.coverage(sse.mix)))
+    if (box := instance.box) is None:
+        return replace(bare, sse=sse), sse, []
     progress("a robust commitment", 0, 1)
     robust, is_exhaustive = find_robust(box, solver, sse.mix, sse.response)
     value = find_sse_range(box, solver, [robust.mix, sse.mix], sse.response, progress)
     note = "was exhaustive" if is_exhaustive else "ran out of budget, so a better one may exist"
     certificate = BoxCertificate(bare.kind, bare.instance, sse_range=value, robust=robust)
-    return certificate, [AboutCommitment(f"The search for the robust commitment {note}.")]
+    return certificate, sse, [_about_robust(note)]
 
 
 def _with_bounds(certificate: Certificate, found: Bounds | None) -> Certificate:
@@ -81,8 +106,7 @@ def check_instance(
     instance = settled(instance)
     certifier, solver, bare = certifier_of(instance), Solver(), Certificate("check", instance)
     try:
-        sse = faces.solve_sse(instance.game, solver, progress)
-        committed, notes = _commitment(bare, sse, solver, progress)
+        committed, sse, notes = _commitment(bare, solver, progress)
     except Undecided as error:
         certificate, _ = certifier.test_attack(bare, None, solver, progress)
         if certificate == bare:
@@ -103,5 +127,5 @@ def check_instance(
 def solve_sse(instance: Instance, progress: Progress = silent) -> Checked:
     if isinstance(instance.follower, Choice):  # whose defaults may need a horizon, and V does not
         instance = replace(instance, follower=None, horizon=None)
-    sse = faces.solve_sse(instance.game, Solver(), progress)
-    return _checked(*_commitment(Certificate("sse", instance), sse, Solver(), progress), progress)
+    certificate, _, notes = _commitment(Certificate("sse", instance), Solver(), progress)
+    return _checked(certificate, notes, progress)

@@ -1,5 +1,6 @@
 """An instance to start from."""
 
+import re
 from importlib.resources import files
 from pathlib import Path
 
@@ -27,4 +28,9 @@ def write_starter(path: Path, example: str | None = None) -> None:
         raise InputError(f"{path}: the file is YAML, so end its name in .yaml")
     if path.exists():
         raise InputError(f"{path}: exists already; choose another name")
+    # An example's targets may be in a sheet, which goes beside it.
+    for name in re.findall(r"(?m)^ +targets: (\S+\.csv)", text):
+        if (sheet := path.with_name(name)).exists():
+            raise InputError(f"{sheet}: exists already; choose another folder")
+        write_text(sheet, (files("certify.instances") / name).read_text("utf-8"))
     write_text(path, text)

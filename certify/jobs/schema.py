@@ -13,12 +13,15 @@ import msgspec
 from certify.followers.table import KINDS, parameters_of
 from certify.formats.decoder.box import MATRICES, StoredUncertainty
 from certify.formats.decoder.certificate import FORMAT
+from certify.formats.decoder.coverage import StoredCoverage
 from certify.formats.decoder.instance import StoredInstance
 from certify.formats.decoder.shapes import wire_type
 from certify.jobs.verify import OF_LOGS
 from certify.kernel.box.values import BoxCertificate
 from certify.kernel.followers import FOLLOWERS, checks_of
+from certify.kernel.security.values import CoverageBoxCertificate, CoverageCertificate
 from certify.kernel.values import Certificate
+from certify.model.coverage import STATES
 from certify.model.security import Security
 
 Schema = dict[str, Any]
@@ -84,11 +87,11 @@ def _swapped(schema: Any, by_title: dict[str, Schema]) -> Any:
 def _with_instance(*kinds: type) -> tuple[Schema, list[Schema], Schema]:
     """The stored instance's reference, those of `kinds`, and the definitions of all."""
     plain = {kind: checks_of(kind).shorthand or checks_of(kind).settings for kind in FOLLOWERS}
-    (instance, security, uncertainty, *others), definitions = _components(
-        StoredInstance, Security, StoredUncertainty, *plain.values(), *kinds
+    (instance, listed, coverage, uncertainty, *others), definitions = _components(
+        StoredInstance, Security, StoredCoverage, StoredUncertainty, *plain.values(), *kinds
     )
     settings, keys = dict(zip(plain, others, strict=False)), _definition(instance, definitions)
-    keys["properties"] |= {"security": security, "uncertainty": uncertainty}
+    keys["properties"] |= {"security": {"anyOf": [listed, coverage]}, "uncertainty": uncertainty}
     keys["properties"] |= {kind: settings[kind] for kind in plain if checks_of(kind).shorthand}
     simulated = {"properties": {"kind": {"type": "string", "not": {"enum": list(plain)}}}}
     followers = [{"type": "object", "required": ["kind"]} | simulated]
@@ -105,6 +108,8 @@ def _certificate() -> Schema:
     shapes = [
         Certificate,
         BoxCertificate,
+        CoverageCertificate,
+        CoverageBoxCertificate,
         *(resolve_name(module).SHAPE for module in OF_LOGS.values()),
     ]
     bounds = [checks_of(kind).bounds for kind in FOLLOWERS]
@@ -113,12 +118,16 @@ def _certificate() -> Schema:
         top = _definition(reference, definitions)
         top["properties"]["format"] = {"const": FORMAT}
         top["required"].append("format")
-    in_box = definitions["BoxCertificate"]["properties"]
-    in_box["sse"] = in_box.pop("sse_range")
-    in_box["instance"] = instance | {"required": ["uncertainty"]}
-    definitions["Certificate"]["properties"]["instance"] = instance | {
-        "properties": {"uncertainty": False}
+    _definition(instance, definitions)["required"] = []
+    in_coverage_form = {
+        "required": ["security"],
+        "properties": {"security": {"required": ["form"]}},
     }
+    for prefix, form in (("", {"required": list(MATRICES)}), ("Coverage", in_coverage_form)):
+        exact, in_box = (definitions[f"{prefix}{x}Certificate"]["properties"] for x in ("", "Box"))
+        in_box["sse"] = in_box.pop("sse_range")
+        in_box["instance"] = instance | {"allOf": [form, {"required": ["uncertainty"]}]}
+        exact["instance"] = instance | {"allOf": [form, {"properties": {"uncertainty": False}}]}
     keys = _definition(instance, definitions)["properties"]
     for key in MATRICES:
         cell = keys[key]["items"]["items"]
@@ -170,6 +179,13 @@ def _instance() -> Schema:
     text = {"type": "string"}
     top["properties"] |= {"$schema": text, "game": text, "leading_player": _ACTION}
     top["required"] = []
+    top["properties"]["security"] = top["properties"]["security"]["anyOf"][0]
+    security = definitions["Security"]["properties"]
+    security["form"] = definitions["StoredCoverage"]["properties"]["form"]
+    security["targets"]["type"] = ["array", "string"]
+    definitions["Stakes"]["properties"] = dict.fromkeys(STATES, _CELL)
+    for stored in ("StoredCoverage", "StoredTarget", "StoredStakes"):
+        del definitions[stored]
     for key in ("leader_actions", "follower_actions"):
         top["properties"][key]["uniqueItems"] = True
     keys = {"kind": {"enum": list(KINDS)}} | {

@@ -10,7 +10,9 @@ from certify.jobs.check import Checked, check_instance
 from certify.kernel.box.values import BoxCertificate
 from certify.kernel.gain import gain_range
 from certify.kernel.game.bounds import verdict_of
+from certify.kernel.security.policy import by_target
 from certify.model.box import Box
+from certify.model.coverage import CoverageGame
 from certify.model.game import Matrix
 from certify.model.instance import Instance
 from certify.model.numbers import decimal_text
@@ -26,7 +28,13 @@ def _first_estimates(certificate: BoxCertificate, box: Box) -> dict[Cell, Fracti
     game, value, bounds = certificate.instance.game, certificate.sse_range, certificate.bounds
     assert value and bounds
     # An action counts if it can pay the leader well, or if a multiplier leans on it.
-    leaned_on = {rival.action for face in value.at_most_witness for rival in face.rivals}
+    if isinstance(game, CoverageGame):  # the rows are a target's two states
+        leaned_on = {j for j, chance in enumerate(value.mix) if 0 < chance < 1}
+        mixes = list(by_target(value.mix))
+        policy = bounds.policy if len(bounds.policy) > 1 else by_target(bounds.policy[0])
+    else:
+        leaned_on = {rival.action for face in value.at_most_witness for rival in face.rivals}
+        mixes, policy = [value.mix] * game.n, bounds.policy
     estimates: dict[Cell, Fraction] = {}
     for side in ("leader", "follower"):
         low, high = getattr(box.lower, side), getattr(box.upper, side)
@@ -36,7 +44,7 @@ def _first_estimates(certificate: BoxCertificate, box: Box) -> dict[Cell, Fracti
             counts = 1 if is_rich or (side == "follower" and j in leaned_on) else Fraction(1, 100)
             for i in range(game.m):
                 if width := high.at(i, j) - low.at(i, j):
-                    use = value.mix[i] + bounds.policy[j][i] + Fraction(1, 2 * game.m)
+                    use = mixes[j][i] + policy[j][i] + Fraction(1, 2 * game.m)
                     estimates[side, i, j] = width / spread * counts * use
     return estimates
 
@@ -78,6 +86,8 @@ def with_widest_cells(checked: Checked, progress: Progress) -> Checked:
         whose = "its" if cell[0] == "leader" else "your"
         saving = f" (by {decimal_text(savings[cell], 2)})" if savings else ""
         place = f"{game.leader_name(cell[1])} and {game.follower_name(cell[2])}"
+        if isinstance(game, CoverageGame):
+            place = f"{game.follower_name(cell[2])} when {game.leader_name(cell[1])}"
         return f"{whose} payoff for {place}{saving}"
 
     if not cells:

@@ -28,6 +28,8 @@ def verify(certificate: Certificate) -> list[str]:
     claims, instance = stated - {"kind", "instance"}, certificate.instance
     of_game = _OF_BOX if instance.box else _OF_GAME
     checks = of_game | _checks(instance)
+    if hasattr(instance.game, "resources"):  # in coverage form, the rows are no actions
+        checks = {key: f"security.checks:{key}" for key in checks if key in (*of_game, "bounds")}
     require(bool(claims), "certificate", "claims nothing")
     require(claims <= checks.keys(), "certificate", "has a section that nothing checks")
     require(certificate.kind == "check" or claims <= of_game.keys(), "kind", "`sse` claims only V")

@@ -8,7 +8,9 @@ from fractions import Fraction
 from certify.formulas.gain import gain, least_loss, loss
 from certify.kernel.game.bounds import best_floor
 from certify.kernel.interval import REAL
+from certify.kernel.security.assignments import least_best_reward
 from certify.kernel.values import Certificate
+from certify.model.coverage import CoverageGame
 
 Range = tuple[Fraction, Fraction]  # some leader brings about the first, and none over the second
 
@@ -29,6 +31,8 @@ def loss_range(certificate: Certificate) -> Range | None:
     rewards = certificate.instance.upper.follower
     # One row, played in every round, holds any follower to that row's best reward.
     by_a_row = Fraction(min(map(max, zip(*rewards.columns, strict=True))), rewards.denominator)
+    if isinstance(game := certificate.instance.upper, CoverageGame):
+        by_a_row = least_best_reward(game)
     by_policy = bounds.follower_under_policy.at_most
     least = Fraction(least_loss(by_policy, by_a_row, rounds, honest.at_least, REAL))
     return least, loss(bounds.follower_at_least, rounds, honest.at_most)

@@ -9,7 +9,9 @@ from certify.followers.keys import Given, chosen, read_follower
 from certify.formats.tree import Node, Source, tree_of
 from certify.jobs.instance.attack import read_attack
 from certify.lab import plan
+from certify.lab.coverage import own_plan, typed_coverage
 from certify.lab.own import Leader, Learner, LearnerFactory, factory_of
+from certify.model.coverage import CoverageGame
 from certify.model.errors import InputError
 from certify.model.game import Game, is_mixture
 from certify.model.instance import Instance
@@ -55,10 +57,15 @@ def _typed_mixture(text: str, game: Game) -> object:
 def leader_entrant(given: Any, game: Game, *, copied: bool = True) -> LeaderEntrant:
     """A name, a mixture, an object, or a function from a seed to an object."""
     if _is_own(given):
-        return plan.own(game, factory_of(given, Leader, copied))
+        factory = factory_of(given, Leader, copied)
+        return (
+            own_plan(game, factory) if isinstance(game, CoverageGame) else plan.own(game, factory)
+        )
     mixture = _typed_mixture(given, game) if isinstance(given, str) else given
     if mixture is None:
         return named(given.replace("_", "-"), "leader", plan.LEADERS)
+    if isinstance(game, CoverageGame):
+        return plan.fixed(game, typed_coverage(tree_of(mixture, Source("leader")), game))
     mix = read_attack({"exploit": tree_of(mixture, Source("leader"))}, game).exploit or ()
     if not is_mixture(mix, game.m):
         raise InputError(

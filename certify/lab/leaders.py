@@ -23,6 +23,7 @@ from certify.lab.match import Match
 from certify.lab.pairing import Pairing
 from certify.lab.results import Promise, Run
 from certify.model import limits
+from certify.model.coverage import CoverageInstance
 from certify.model.errors import InputError, Undecided
 from certify.model.instance import AttackKeys, Instance
 from certify.model.progress import Progress, silent
@@ -57,7 +58,8 @@ def _unbatched(chosen: Choice) -> Choice:
 
 def default_leader(instance: Instance) -> str:
     own = instance.follower
-    return "trap" if own and own.kind == Ucb.kind else "searched"
+    against_ucb = "steer" if isinstance(instance, CoverageInstance) else "trap"
+    return against_ucb if own and own.kind == Ucb.kind else "searched"
 
 
 def certificate_for(
@@ -87,6 +89,8 @@ def sse_of(certificate: Certificate) -> Sse:
 
 
 def _attack(certificate: Certificate, until_dominant: bool) -> Attack:
+    if isinstance(certificate.instance, CoverageInstance):
+        raise InputError("a honeypot is left out in coverage form; try the leader `steer`")
     keys, found = certificate.instance.attack, certificate.attack
     if found:
         # A searched length is no lower limit on a honeypot that ends by itself.
@@ -178,8 +182,10 @@ def plan_for(leader: str, certificate: Certificate, until_dominant: bool = False
     )
 
 
-def bound_on_path(match: Match, run: Run, sse: Sse) -> Fraction:
-    """T·V + Σλ·R, exactly, with the multipliers that prove V."""
+def bound_on_path(match: Match, run: Run, sse: Sse) -> Fraction | None:
+    """T·V + Σλ·R, exactly, with the multipliers that prove V. The coverage form has none."""
+    if isinstance(match.instance, CoverageInstance):
+        return None
     met = defaultdict(list)
     for move, action, times in run.plays:
         met[action].append((times, match.follower_payoffs[move]))

@@ -1,9 +1,10 @@
 """The leaders, as plain plans: a few mixtures, and a rule for which one to play."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
+from certify.model.coverage import CoverageGame
 from certify.model.game import Game, Mixture, pure
 
 TRAPS = ("trap", "revert", "cautious-trap")
@@ -102,13 +103,15 @@ def own(game: Game, factory: Callable[[int], Any]) -> Plan:
 
 
 def steer(game: Game, policy: Sequence[Mixture]) -> Plan:
+    if isinstance(game, CoverageGame):
+        policy = [game.answer(policy, target) for target in range(game.n)]
     return Plan("steer", "steer", tuple(policy), _best_paid(game, policy))
 
 
 def myopic(game: Game) -> Plan:
     """Best-responds to the coming action, with the lowest row that does."""
     policy = tuple(pure(column.index(max(column)), game.m) for column in game.leader.columns)
-    return Plan("myopic", "steer", policy, _best_paid(game, policy))
+    return replace(steer(game, policy), name="myopic")
 
 
 def _best_paid(game: Game, policy: Sequence[Mixture]) -> int:

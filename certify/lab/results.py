@@ -93,7 +93,7 @@ class Outcome:
     value: Fraction  # V
     honest_reward: Fraction  # the follower's, per round, when it best-responds to the commitment
     runs: tuple[Run, ...]
-    pathwise_bounds: tuple[Fraction, ...]  # T·V + Σλ·R on each run's path
+    pathwise_bounds: tuple[Fraction | None, ...]  # T·V + Σλ·R on each run's path
     gain_at_least: Fraction  # the leader's expected gain per round, with the chance `confidence`
     confidence: float
     promises: tuple[Promise, ...] = ()

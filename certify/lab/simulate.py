@@ -11,6 +11,7 @@ from certify.followers.keys import Given, each_chosen
 from certify.followers.table import KINDS
 from certify.kernel.values import Certificate
 from certify.lab import search
+from certify.lab.coverage import CoverageFamily
 from certify.lab.entrants import (
     FollowerEntrant,
     LeaderEntrant,
@@ -37,6 +38,7 @@ from certify.lab.seeds import play_all, seed_range
 from certify.lab.trace import play_traced
 from certify.lab.workers import worker_count
 from certify.model import limits
+from certify.model.coverage import CoverageInstance
 from certify.model.errors import InputError, Undecided
 from certify.model.instance import Instance
 from certify.model.progress import Progress, silent
@@ -71,6 +73,8 @@ class Arena:
 
     def _family(self, *, may_watch: bool) -> Family:
         sse = sse_of(self.certificate)
+        if isinstance(instance := self.certificate.instance, CoverageInstance):
+            return CoverageFamily(instance, sse.mix, sse.response, may_watch)
         return Family(self.certificate.instance, sse.mix, sse.response, may_watch)
 
     def plan(self, leader: LeaderEntrant) -> Plan:

@@ -68,6 +68,7 @@ def _figures(simulation: Outcome) -> Table:
     runs, rows = len(simulation.runs), []
     absent = [*_OF_TRAPS] * (simulation.plan.style != "trap")
     absent += ["trip_round"] * ("trip_at" not in simulation.parameters)
+    absent += ["pathwise_bound"] * (None in simulation.pathwise_bounds)
     for figure in (figure for figure in FIGURES if figure not in absent):
         mean = simulation.mean(figure)
         digits = 8 if figure.endswith(("total", "bound", "round")) else 5
@@ -156,6 +157,8 @@ def simulation_section(simulation: Outcome, commands: Commands) -> Section:
 def _per_round(figure: str, simulations: Sequence[Outcome]) -> list[str]:
     game = simulations[0].instance.game
     payoffs = game.follower if figure == "follower_total" else game.leader
+    if None in simulations[0].values(figure):
+        return ["none"] * len(simulations)
     size = float(max(-payoffs.least(), payoffs.most())) or 1.0
     form = "z.3f" if 0.1 <= size < 100 else "z.4g"
     return [format(float(simulation.per_round(figure)), form) for simulation in simulations]

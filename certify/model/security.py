@@ -23,8 +23,19 @@ class Target:
     attacker: Stakes
 
 
+def can_be_listed(targets: int, resources: int) -> bool:
+    assignments = 1
+    for placed in range(min(resources, targets - resources)):
+        assignments = assignments * (targets - placed) // (placed + 1)
+        if assignments * targets > limits.PAYOFFS:
+            return False
+    return True
+
+
 @dataclass(frozen=True)
 class Security:
+    """The listed form, with a row for each assignment. coverage.py has the other."""
+
     resources: int
     targets: tuple[Target, ...]
 
@@ -34,15 +45,12 @@ class Security:
             raise FieldError("security.targets", "give each target a name of its own")
         if not 1 <= self.resources <= count:
             raise FieldError("security.resources", f"must be from 1 to {count}, the targets")
-        assignments = 1
-        for placed in range(min(self.resources, count - self.resources)):
-            assignments = assignments * (count - placed) // (placed + 1)
-            if assignments * count > limits.PAYOFFS:
-                raise FieldError(
-                    "security.resources",
-                    f"{self.resources} resources on {count} targets expand to more than "
-                    f"{limits.PAYOFFS:,} payoffs; use fewer of either",
-                )
+        if not can_be_listed(count, self.resources):
+            raise FieldError(
+                "security.resources",
+                f"{self.resources} resources on {count} targets expand to more than "
+                f"{limits.PAYOFFS:,} payoffs, which only the coverage form takes",
+            )
 
     def assignments(self) -> Iterator[tuple[int, ...]]:
         """The leader's actions: each way to cover exactly `resources` targets."""

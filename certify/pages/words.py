@@ -10,12 +10,14 @@ from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN
 from fractions import Fraction
 
 from certify.kernel.game.values import Span
+from certify.model.coverage import coverage_of, resources_of
 from certify.model.game import Mixture
 from certify.model.instance import Instance
 from certify.model.numbers import decimal_text, exact_text
 from certify.model.numbers import short as short
 
 PROVED = "Proved"
+MOST_LISTED = 6
 
 
 def counted(count: int, noun: str) -> str:
@@ -71,7 +73,7 @@ def rounds_words(count: int, kind: str = "") -> str:
     return " ".join(filter(None, (decimal_text(count), kind, "round" if count == 1 else "rounds")))
 
 
-def listed(parts: Sequence[str], most: int = 6) -> str:
+def listed(parts: Sequence[str], most: int = MOST_LISTED) -> str:
     more = f", and {len(parts) - most:,} more" if len(parts) > most else ""
     return ", ".join(parts[:most]) + more
 
@@ -82,9 +84,10 @@ def weighted(name: str, weight: Fraction) -> str:
 
 def _parts(instance: Instance, mix: Mixture) -> list[tuple[str, Fraction]]:
     """The actions in use, from the commonest; or in a security game the targets' coverage."""
-    game, security = instance.game, instance.security
-    if security:
-        return [(game.follower_name(j), p) for j, p in enumerate(security.coverage(mix)) if p]
+    game = instance.game
+    if coverage := coverage_of(instance, mix):
+        covered = [(game.follower_name(j), chance) for j, chance in enumerate(coverage) if chance]
+        return covered if len(covered) <= MOST_LISTED else sorted(covered, key=lambda x: -x[1])
     used = sorted((row for row, weight in enumerate(mix) if weight), key=lambda row: -mix[row])
     return [(game.leader_name(row), mix[row]) for row in used]
 
@@ -92,7 +95,7 @@ def _parts(instance: Instance, mix: Mixture) -> list[tuple[str, Fraction]]:
 def mixture_words(instance: Instance, mix: Mixture) -> str:
     """`bait`, `squeeze (10/11), bait (1/11)`, or `cover T1 (1/2), T2 (1/2)`."""
     parts = [weighted(*part) for part in _parts(instance, mix)]
-    return "cover " * bool(instance.security) + listed(parts)
+    return "cover " * bool(resources_of(instance)) + listed(parts)
 
 
 def shares_words(instance: Instance, mix: Mixture) -> str:
@@ -103,7 +106,7 @@ def shares_words(instance: Instance, mix: Mixture) -> str:
         return "" if weight == 1 else f" ({decimal_text(100 * weight, 2, rounding)}%)"
 
     parts = [name + share(weight) for name, weight in _parts(instance, mix)]
-    start = "a guard on " if instance.security else "a mix of " * (len(parts) > 1)
+    start = "a guard on " if resources_of(instance) else "a mix of " * (len(parts) > 1)
     return start + (" and ".join(parts) if len(parts) == 2 else listed(parts, 3))
 
 

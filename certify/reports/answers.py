@@ -9,10 +9,12 @@ from certify.kernel.gain import gain_range, loss_range
 from certify.kernel.game.bounds import bases, best_floor, verdict_of
 from certify.kernel.game.values import Bounds, BoundsVerdict
 from certify.kernel.values import Certificate
+from certify.model.coverage import CoverageInstance
 from certify.model.numbers import short
 from certify.pages.commands import sentence_blocks
 from certify.pages.page import Block, Section, Tone
 from certify.pages.words import at_least, at_most, sentence_case, shares_words, span_words
+from certify.reports.security import answers_words
 
 TONES: dict[BoundsVerdict, Tone] = {"exploitable": "alarm", "no_gain": "neutral", "open": "caution"}
 TO_DEFEND = "To compare the fixes, each with its proof, run: certify defend INSTANCE"
@@ -121,12 +123,14 @@ class Answers:
 
     def _policy(self, bounds: Bounds) -> str:
         game, policy = self.instance.game, bounds.policy
+        when = certifier_of(self.instance).policy_when
+        if isinstance(self.instance, CoverageInstance) and len(policy) > 1:
+            return answers_words(self.instance, policy, f"{self.learner} {when}")
         paid = [game.follower.expected(mix, action) for action, mix in enumerate(policy)]
         target = paid.index(max(paid))
         own, others = policy[target], set(policy[:target] + policy[target + 1 :])
         if others <= {own}:
             return f"plays {shares_words(self.instance, own)} in every round"
-        when = certifier_of(self.instance).policy_when
         rest = shares_words(self.instance, *others) if len(others) == 1 else "other answers"
         return (
             f"plays {shares_words(self.instance, own)} when {self.learner} {when} "

@@ -3,10 +3,14 @@
 from collections.abc import Iterator
 from decimal import ROUND_CEILING, ROUND_FLOOR
 
+from certify.games.coverage.assignments import played_coverage
 from certify.kernel.box.values import BoxCertificate
 from certify.kernel.values import Certificate
+from certify.model.coverage import resources_of
+from certify.model.numbers import decimal_text
 from certify.pages.page import Claim
 from certify.pages.words import (
+    MOST_LISTED,
     PROVED,
     at_least,
     at_most,
@@ -16,6 +20,8 @@ from certify.pages.words import (
     named_numbers,
     shares_words,
 )
+
+_MOST_TARGETS = 100
 
 
 def value_sentences(certificate: Certificate) -> list[str]:
@@ -58,6 +64,21 @@ def commitment_rows(certificate: Certificate) -> Iterator[tuple[str, str]]:
         yield "Robust", f"{sure}; no mixture is sure of more than {at_most(robust.at_most)}"
         plain = mixture_words(instance, robust.plain_mix)
         yield "Plain", f"{plain}, the middle game's, is sure of {at_least(robust.plain_value)}"
+    yield from _whole_coverage(certificate)
+
+
+def _whole_coverage(certificate: Certificate) -> Iterator[tuple[str, str]]:
+    instance = certificate.instance
+    if not resources_of(instance) or not (played := played_coverage(certificate)):
+        return
+    if len(played) > _MOST_TARGETS:
+        yield "Coverage", "is whole in the report; --assignments FILE.csv saves a way to play it"
+    elif sum(map(bool, played)) > MOST_LISTED:
+        name = instance.game.follower_name
+        yield (
+            "Coverage",
+            ", ".join(f"{name(j)} ({decimal_text(x, 4)})" for j, x in enumerate(played)),
+        )
 
 
 def commitment_claims(certificate: Certificate) -> Iterator[Claim]:

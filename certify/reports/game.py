@@ -1,18 +1,20 @@
 """A report's tables of the game, and of what each leader plays. Large ones are cut, and say so."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
+from functools import partial
 
 from certify.followers.certifier import certifier_of
 from certify.kernel.box.values import BoxCertificate
 from certify.kernel.game.values import Bounds
 from certify.kernel.values import Certificate
+from certify.model.coverage import CoverageInstance, coverage_of, resources_of
 from certify.model.game import Mixture
 from certify.model.instance import Instance
 from certify.model.numbers import decimal_text
-from certify.model.security import Security
 from certify.pages.page import Block, Paragraph, Table
 from certify.pages.words import between, sentence_case, shares_words, short
+from certify.reports.security import answer_words, stakes_ends
 
 _MOST_ROWS = 12
 _MOST_COLUMNS = 7
@@ -51,10 +53,11 @@ def _heaviest(weights: Sequence[Sequence[Fraction]], count: int, most: int) -> l
     return sorted([*ranked[:most], *unused][:most])
 
 
-def _targets(security: Security) -> Iterator[Block]:
+def _targets(instance: Instance) -> Iterator[Block]:
+    game = instance.game
     yield Paragraph(
-        f"The leader is a defender that covers {security.resources:,} of "
-        f"{len(security.targets):,} targets in each round. The follower attacks one."
+        f"The leader is a defender that covers {resources_of(instance):,} of "
+        f"{game.n:,} targets in each round. The follower attacks one."
     )
     header = (
         "Target",
@@ -65,11 +68,11 @@ def _targets(security: Security) -> Iterator[Block]:
         ),
     )
     rows = [
-        (t.name, *(short(x) for s in (t.defender, t.attacker) for x in (s.covered, s.uncovered)))
-        for t in security.targets[:_MOST_TARGETS]
+        (game.follower_name(target), *(_range(*ends) for ends in stakes_ends(instance, target)))
+        for target in range(min(game.n, _MOST_TARGETS))
     ]
     yield Table(header, rows, "Payoffs when a target is attacked")
-    yield from _left_out(len(rows), len(security.targets), "targets")
+    yield from _left_out(len(rows), game.n, "targets")
 
 
 def _matrices(certificate: Certificate) -> Iterator[Block]:
@@ -107,7 +110,7 @@ def _matrices(certificate: Certificate) -> Iterator[Block]:
 
 def game_blocks(certificate: Certificate) -> Iterator[Block]:
     instance = certificate.instance
-    yield from _targets(instance.security) if instance.security else _matrices(certificate)
+    yield from _targets(instance) if resources_of(instance) else _matrices(certificate)
     if past := instance.history:
         shown = range(min(instance.game.n, _MOST_ROWS))
         name = instance.game.follower_name
@@ -117,13 +120,13 @@ def game_blocks(certificate: Certificate) -> Iterator[Block]:
 
 
 def mixture_blocks(certificate: Certificate, of_attack: bool = False) -> Iterator[Block]:
-    game, security = certificate.instance.game, certificate.instance.security
+    instance, game = certificate.instance, certificate.instance.game
     mixtures = _mixtures(certificate, of_attack)
     if not mixtures:
         return
-    if security:
-        weights: list[Sequence[Fraction]] = [security.coverage(mix) for mix in mixtures.values()]
-        used, shown = game.n, _heaviest(weights, game.n, _MOST_TARGETS)
+    if resources_of(instance):
+        weights = [coverage_of(instance, mix) or () for mix in mixtures.values()]
+        used, shown = game.n, list(range(game.n))
         name, heading, caption = game.follower_name, "Target", "Each target's chance of cover"
     else:
         weights = list(mixtures.values())
@@ -132,25 +135,30 @@ def mixture_blocks(certificate: Certificate, of_attack: bool = False) -> Iterato
         name, heading, caption = game.leader_name, "Action", "The leader's mixtures"
     rows = [(name(place), *(_chance(row[place]) for row in weights)) for place in shown]
     yield Table((heading, *mixtures), rows, caption)
-    yield from _left_out(len(shown), used, "targets" if security else "actions in use")
+    yield from _left_out(len(shown), used, "actions in use")
 
 
 def policy_blocks(instance: Instance, bounds: Bounds) -> Iterator[Block]:
-    game = instance.game
-    paid = [game.follower.expected(mix, k) for k, mix in enumerate(bounds.policy)]
+    game, policy = instance.game, bounds.policy
+    words: Callable[[Mixture], str] = partial(shares_words, instance)
+    plain = instance
+    if isinstance(instance, CoverageInstance) and len(policy) > 1:
+        words, plain = answer_words, instance.two_rows()
+    policy = policy * (game.n // len(policy))  # one coverage answers every target
+    paid = [plain.game.follower.expected(mix, k) for k, mix in enumerate(policy)]
     shown = sorted(sorted(range(game.n), key=lambda k: -paid[k])[:_MOST_ROWS])
     sides = [
-        (instance.lower.leader, instance.upper.leader),
-        (instance.lower.follower, instance.upper.follower),
+        (plain.lower.leader, plain.upper.leader),
+        (plain.lower.follower, plain.upper.follower),
     ]
     rows = [
         (
             game.follower_name(k),
-            shares_words(instance, mix),
+            words(mix),
             *(between(low.expected(mix, k), high.expected(mix, k), 3) for low, high in sides),
         )
         for k in shown
-        for mix in [bounds.policy[k]]
+        for mix in [policy[k]]
     ]
     header = (certifier_of(instance).policy_cue, "Its answer", "It earns", "You earn")
     caption = f"How {instance.leader_name or 'the other side'} steers"

@@ -32,7 +32,7 @@ FILES = {
     "deep.json": ('{"a": ' * 100_000, "nested more than"),
     "exponent.yaml": (ONE_ROW + "[[1e999999999]]", "exponent beyond"),
     "coprime.yaml": (ONE_ROW + str([[f"1/{10**9 + k}" for k in range(5000)]]), "denominator"),
-    "covers.yaml": (security(50, 100, 0), "expand to more than 1,000,000 payoffs"),
+    "covers.yaml": (security(50, 50_001, 0), "security.targets: are more than 50,000"),
     "stakes.yaml": (security(1, 1000, "1e1000"), "more than 200,000,000 digits"),
     "promise.nfg": (HEAD + "{ 1000000000 1000000000 } 1 2", "a count of strategies"),
     "exponent.nfg": (HEAD + "{ 1 1 } 1 1e999999999", "exponent beyond"),

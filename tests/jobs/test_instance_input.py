@@ -123,11 +123,11 @@ def test_security_expands_to_one_row_per_cover():
     assert instance_from_data(instance_to_data(instance)) == instance
 
 
-def test_a_security_game_that_would_explode_is_refused():
+def test_a_security_game_that_would_explode_is_not_listed():
     stakes = {"covered": 1, "uncovered": 0}
     targets = [{"defender": stakes, "attacker": stakes}] * 200
-    with pytest.raises(InputError, match=r"security.resources: 100 resources on 200 targets"):
-        instance_of(security={"resources": 100, "targets": targets})
+    game = instance_of(security={"resources": 100, "targets": targets}).game
+    assert (game.resources, game.leader.shape) == (100, (2, 200))
 
 
 @pytest.mark.parametrize("key", ["leader_payoffs", "follower_payoffs", "follower_actions"])

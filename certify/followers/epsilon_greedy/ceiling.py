@@ -19,6 +19,7 @@ from certify.formulas.epsilon_greedy import (
     rival_surplus,
     waived_surplus,
 )
+from certify.games.coverage.floats import under
 from certify.games.lp.minimax import LARGEST, lowest
 from certify.games.rounding import decimal_of, power_below, rounded_up
 from certify.games.scaled import Floats
@@ -108,16 +109,20 @@ class HurdleSearch:
         surplus = rewards[:, actions] - np.array(levels)
         drawn = epsilon / box.n * np.maximum(surplus, 0)
         bare = (1 - epsilon) * payoffs + epsilon * payoffs.mean(axis=1, keepdims=True)
+        own = (1 - epsilon) * surplus
+        if box.resources:  # a row is the state of the greedy target, and the others share the rest
+            usual = under(drawn, np.array(box.resources / box.n))
+            own, drawn = own + drawn - usual, np.tile(usual, (2, 1))
+            bare = (1 - epsilon + epsilon / box.n) * payoffs
 
         def values(weights: Floats) -> Floats:
             rates: Floats = bare + (drawn @ weights)[:, None]
-            rates[:, actions] += (1 - epsilon) * surplus * weights
+            rates[:, actions] += own * weights
             return rates.ravel()
 
         def slopes(pieces: Floats) -> Floats:
             rows, greedy = np.divmod(pieces, box.n)
-            own: Floats = (greedy[:, None] == np.array(actions)) * surplus[rows]
-            return np.asarray(drawn[rows] + (1 - epsilon) * own)
+            return np.asarray(drawn[rows] + (greedy[:, None] == np.array(actions)) * own[rows])
 
         return lowest(values, slopes, np.array([self._cost(hurdle) for hurdle in hurdles]), most)
 

@@ -16,6 +16,7 @@ import numpy as np
 from certify.followers.float_box import FloatBox, short_mixture
 from certify.formulas.epsilon_greedy import event_exponent
 from certify.formulas.exploring import CURVATURE
+from certify.games.coverage.floats import under_answers
 from certify.games.hull import falling_hull
 from certify.games.lp.minimax import LARGEST
 from certify.games.rounding import power_below, rounded_down
@@ -54,8 +55,11 @@ class _Frontier:
         return np.array(pairs)
 
 
-def _mixed(policy: Floats, payoffs: Floats) -> Floats:
+def _mixed(box: FloatBox, policy: Floats, payoffs: Floats) -> Floats:
     """Row g has what each action pays while g is greedy."""
+    if box.resources:
+        chances = 1 - policy[:, 0] - policy[:, 2] * (policy[:, 1] - policy[:, 0])
+        return under_answers(payoffs, chances, box.resources)
     first, second = payoffs[policy[:, :2].T.astype(int)]
     return np.asarray(first + policy[:, 2:] * (second - first))
 
@@ -100,7 +104,7 @@ class _TargetSearch:
     def _caps(self, policy: Floats, levels: Floats) -> Floats:
         """By share of the largest rate, level and action."""
         box, own = self.box, np.eye(self.box.n, dtype=bool)
-        low, high = _mixed(policy, box.least_rewards), _mixed(policy, box.most_rewards)
+        low, high = _mixed(box, policy, box.least_rewards), _mixed(box, policy, box.most_rewards)
         ends = np.array([np.where(own, 2, low).min(axis=0), np.where(own, -1, high).max(axis=0)])
         least, most = self.ends if self.is_noisy else (0, 1)
         rates = self.shares / (most - least)
@@ -116,7 +120,7 @@ class _TargetSearch:
         return np.asarray(np.where(slope > 0, caps, self.rounds * (room >= slope * self.rounds)))
 
     def judge(self, policy: Floats, reward: float, feed: float, levels: Floats) -> _Steering:
-        payoffs = _mixed(policy, self.box.least_payoffs)
+        payoffs = _mixed(self.box, policy, self.box.least_payoffs)
         by_rate = self._caps(policy, levels[:, None])
         means = (1 - self.epsilon) * payoffs.diagonal() + self.epsilon * payoffs.mean(axis=1)
         losses, caps = np.maximum(means[self.target] - means, 0), by_rate.min(axis=0) / self.rounds
@@ -159,7 +163,7 @@ def steering_policy(
     safe = box.least_rewards.min(axis=0).max()
     hopes = (box.least_payoffs + np.minimum(box.least_rewards - safe, 0)).max(axis=0)
     others = [int(action) for action in np.argsort(-hopes) if action != response]
-    targets = [response, *others[: min(_MOST_TARGETS, _PAYOFFS_SEARCHED // (box.m * box.n))]]
+    targets = [response, *others[: min(_MOST_TARGETS, _PAYOFFS_SEARCHED // (box.m * box.n) or 1)]]
     searches = {target: _TargetSearch(box, greedy, target) for target in targets}
     coarse: list[_Steering] = []
     for search in searches.values():
@@ -176,7 +180,7 @@ def steering_policy(
     level = box.reward.exact(Fraction(round(best.place[2] * 10**6), 10**6))
     short = tuple(rounded_down(rate, power_below(rate) / 1000) for rate in rates)
     mixes = (
-        np.bincount([int(first), int(second)], [1 - share, share], box.m)
+        np.bincount([int(first), int(second)], [1 - share, share], len(box.least_rewards))
         for first, second, share in best.policy
     )
     policy = tuple(short_mixture(mix, 10**6) for mix in mixes)

@@ -5,6 +5,7 @@ from collections import defaultdict
 import numpy as np
 from scipy import sparse
 
+from certify.followers.regret.coverage import CoverageSearch
 from certify.followers.regret.float_promise import FloatPromise
 from certify.games.lp.minimax import LARGEST, TOLERANCE, lowest, solved
 from certify.games.scaled import Floats
@@ -110,6 +111,8 @@ class _SwapSearch:
 def ceiling_witness(promise: FloatPromise, hint: Floats) -> tuple[Swaps, ...]:
     """`hint` is the follower's safest mixture, which serves every action of a zero-sum game."""
     box, actions = promise.box, range(promise.box.n)
+    if box.resources:
+        return CoverageSearch(promise).ceiling_witness(hint)
     if not promise.covers_swaps:
         return (Swaps(tuple(actions), weighted(actions, box.prices(_shared_multipliers(promise)))),)
     rows, sharing = _SwapSearch(promise, hint).multipliers(), defaultdict(list)

@@ -8,8 +8,9 @@ import numpy as np
 from certify.followers.drawn import NO_TOTALS, DrawnCertifier, with_totals
 from certify.followers.float_box import FloatBox, short_mixture
 from certify.followers.regret.ceiling import ceiling_witness
+from certify.followers.regret.coverage import CoverageSearch
 from certify.followers.regret.float_promise import FloatPromise
-from certify.followers.regret.floor import margin_mixture
+from certify.followers.regret.floor import margin_policy
 from certify.games.lp.minimax import safest_mixture
 from certify.games.scaled import Floats
 from certify.games.sse import weighted
@@ -25,6 +26,8 @@ from certify.model.progress import Progress
 
 
 def _safest_for_follower(promise: FloatPromise) -> Floats:
+    if promise.box.resources:
+        return CoverageSearch(promise).safest()
     losses = -promise.box.least_rewards
     by_phase = promise.explored(losses, losses) + promise.regret[:, :, None]
     return safest_mixture(np.vstack(list(by_phase)))[1]
@@ -52,9 +55,8 @@ class RegretCertifier(DrawnCertifier):
         progress("the floor", 0, 1)
         box = FloatBox(instance)
         floats = FloatPromise(box, promise)
-        mix, margin = margin_mixture(floats, sse.response)
         policy, floor_witness = max(
-            [(box.safest_policy(), None), ((mix,) * box.n, margin)],
+            [(box.safest_policy(), None), margin_policy(floats, sse.response)],
             key=lambda each: mixture_totals(instance, promise, *each).floor,
         )
         progress("the ceiling", 0, 1)

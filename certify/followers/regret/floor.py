@@ -4,7 +4,7 @@ from math import ceil, log10, sqrt
 
 import numpy as np
 
-from certify.followers.float_box import short_mixture
+from certify.followers.regret.coverage import CoverageSearch
 from certify.followers.regret.float_promise import FloatPromise
 from certify.games.lp.minimax import safest_mixture
 from certify.games.scaled import Floats
@@ -19,7 +19,8 @@ _REFINEMENTS = 4
 
 def _best_at(promise: FloatPromise, target: int, price: float) -> tuple[float, float, Floats]:
     """The floor per round at one price of regret, with that price and its mixture."""
-    box = promise.box
+    if (box := promise.box).resources:
+        return CoverageSearch(promise).floor_at(target, price)
     advantages = box.most_rewards - box.least_rewards[:, target, None]
     advantages[:, target] = 0
     losses = promise.explored(price * advantages - box.least_payoffs, -box.least_payoffs)
@@ -39,7 +40,9 @@ def _best_for(promise: FloatPromise, target: int) -> tuple[float, float, Floats]
     return best
 
 
-def margin_mixture(promise: FloatPromise, response: int) -> tuple[Mixture, MixtureWitness]:
+def margin_policy(
+    promise: FloatPromise, response: int
+) -> tuple[tuple[Mixture, ...], MixtureWitness]:
     """It tries the commitment's own `response` first, and then the targets that pay most."""
     box = promise.box
     hopes = promise.explored(box.least_payoffs, box.least_payoffs).max(axis=1).min(axis=0)
@@ -50,4 +53,4 @@ def margin_mixture(promise: FloatPromise, response: int) -> tuple[Mixture, Mixtu
             target, best = other, found
     _, price, mix = best
     parts = 10 ** (5 + max(0, ceil(log10(price))))
-    return short_mixture(mix, parts), MixtureWitness(target, box.prices(np.array([price]))[0])
+    return box.always(mix, parts), MixtureWitness(target, box.prices(np.array([price]))[0])

@@ -17,6 +17,7 @@ from certify.kernel.game.values import Bounds, BoundsVerdict, Sse
 from certify.kernel.ucb.settings import LIBRARY_PARAMETERS, Ucb, ucb_of
 from certify.kernel.ucb.values import UcbBounds
 from certify.kernel.values import Certificate
+from certify.model.coverage import CoverageInstance
 from certify.model.instance import Instance
 from certify.model.numbers import root_text, short_root, to_decimal
 from certify.model.progress import Progress
@@ -43,6 +44,8 @@ class UcbCertifier(Certifier):
     )
 
     def find_bounds(self, instance: Instance, sse: Sse, progress: Progress) -> Bounds:
+        if isinstance(instance, CoverageInstance):
+            return find_bounds(FloatInstance(instance.two_rows()), sse, progress, is_coverage=True)
         return find_bounds(FloatInstance(instance), sse, progress)
 
     def rule(self, instance: Instance) -> str:
@@ -94,6 +97,8 @@ class UcbCertifier(Certifier):
     def test_attack(
         self, certificate: Certificate, sse: Sse | None, solver: Solver, progress: Progress
     ) -> tuple[Certificate, list[str]]:
+        if isinstance(certificate.instance, CoverageInstance):
+            return certificate, []
         return test_attack(certificate, sse, solver, progress)
 
     def attack_words(self, certificate: Certificate) -> AttackWords:

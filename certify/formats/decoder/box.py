@@ -1,5 +1,6 @@
 """A certificate whose instance has `uncertainty`, and in whose cells LOW..HIGH is a range."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
@@ -25,7 +26,7 @@ def _end(rows: object, end: int, place: str) -> list[list[str]]:
     return [[cell.split("..", 1)[end] for cell in row] for row in cells]
 
 
-def _instance(data: dict[str, Any]) -> Instance:
+def instance_with_box(data: dict[str, Any]) -> Instance:
     keys = dict(data)
     stated = decode(keys.pop("uncertainty"), StoredUncertainty, "instance.uncertainty")
     low, high = (
@@ -39,9 +40,13 @@ def _instance(data: dict[str, Any]) -> Instance:
         raise InputError(f"instance: {error}") from None
 
 
-def decode_with_box(body: dict[str, Any]) -> BoxCertificate:
+def decode_with_box(
+    body: dict[str, Any],
+    shape: type[BoxCertificate] = BoxCertificate,
+    instance: Callable[[dict[str, Any]], Instance] = instance_with_box,
+) -> BoxCertificate:
     if "sse_range" in body:
         raise InputError("the certificate: Object contains unknown field `sse_range`")
     keys = {"sse_range" if key == "sse" else key: value for key, value in body.items()}
-    read: BoxCertificate = decode(keys, BoxCertificate, special={Instance: _instance, Bounds: dict})
+    read: BoxCertificate = decode(keys, shape, special={Instance: instance, Bounds: dict})
     return read

@@ -65,10 +65,10 @@ def log_certificate_from_data(data: object, shape: type[Shape]) -> Shape:
 def certificate_from_data(data: object) -> Certificate:
     """Of `check` or `sse`. The instance's follower decides which shape the bounds have."""
     body = _body(data)
-    if isinstance(body.get("instance"), dict) and "uncertainty" in body["instance"]:
-        from certify.formats.decoder.box import decode_with_box
+    if isinstance(keys := body.get("instance"), dict) and keys.keys() & {"uncertainty", "security"}:
+        from certify.formats.decoder.coverage import decode_any_form
 
-        read: Certificate = decode_with_box(body)
+        read: Certificate = decode_any_form(body)
     else:
         read = decode(body, Certificate, special={Instance: instance_from_data, Bounds: dict})
     if read.bounds is None:

@@ -60,7 +60,7 @@ def _split(sheet: Sheet, rows: list[Row]) -> tuple[Row, list[Row], int]:
     return (header[0], header[1][margin:]), [(n, cells[margin:]) for n, cells in body], margin
 
 
-def _names(sheet: Sheet, labels: list[tuple[int, str]]) -> tuple[str, ...]:
+def distinct_names(sheet: Sheet, labels: list[tuple[int, str]]) -> tuple[str, ...]:
     uses = Counter(label for _, label in labels)
     for line, label in reversed(labels):
         if not label or uses[label] > 1:
@@ -109,8 +109,8 @@ def read_sheet(path: Path) -> list[Table]:
     parse = partial(parse_cell, decimal_mark(islice(numbers, 20_000)), sheet.separator)
     ends = [read_cells(cells, parse, fail) for cells in players]
     labels = (
-        _names(sheet, [(line, cells[0]) for line, cells in body] * skip),
-        _names(sheet, [(top, label) for label in header[skip - width :]]),
+        distinct_names(sheet, [(line, cells[0]) for line, cells in body] * skip),
+        distinct_names(sheet, [(top, label) for label in header[skip - width :]]),
     )
     skipped = body[-1][0] - len(body) - bool(header)
     steps = {

@@ -10,8 +10,10 @@ from certify.formats.numbers import parse_ratio, quoted
 from certify.formats.tree import Node
 from certify.games.readers.csv_matrix import read_sheet
 from certify.games.readers.nfg import parse_nfg
-from certify.games.readers.security import read_security
+from certify.games.readers.security import SECURITY_KEYS, read_security, typed_targets
 from certify.games.readers.table import Described, Table, joined, read_cells, swapped
+from certify.games.readers.targets import read_targets
+from certify.games.readers.uncertainty import read_box
 from certify.model import limits
 from certify.model.errors import InputError
 from certify.model.game import Game
@@ -105,18 +107,22 @@ def _from_file(keys: dict[str, Node], folder: Path) -> Described:
 
 def _from_security(keys: dict[str, Node], folder: Path) -> Described:
     """An instance that was copied from a certificate spells out the expansion too."""
-    security = read_security(keys["security"])
-    try:
-        game = security.game()
-    except InputError as error:
-        keys["security"].fail(str(error))
+    targets = keys["security"].fields(SECURITY_KEYS, required=SECURITY_KEYS[:2])["targets"]
+    if targets.form == "list":
+        stakes = typed_targets(targets)
+    else:
+        path = _path(targets, folder, "a list of targets, or the path of a CSV file")
+        file_kind(path)  # refuses a workbook
+        stakes = read_targets(path)
+    has_width = read_box(stakes, keys.get("uncertainty"), False) is not None
+    game = (read := read_security(keys["security"], stakes, has_width)).game
     expanded = (game.leader,) * 2, (game.follower,) * 2, game.leader_actions, game.follower_actions
     for key, part in zip((*_MATRICES, *_NAMES), expanded, strict=True):
         if (node := keys.get(key)) and part != (
             tuple(node.texts()) if key in _NAMES else _tables(node, folder)[0].ends
         ):
             node.fail("differs from what `security` expands to; keep only one of the two")
-    return Described(game, security=security)
+    return read
 
 
 def read_game(root: Node, keys: dict[str, Node], folder: Path) -> Described:

@@ -126,7 +126,7 @@ def _question_first_line(leader: Table, follower: Table, axis: int) -> None:
         tell(f"{doubt}. It was read as payoffs; if it is not, delete it, or {fix}.")
 
 
-def _question_totals(place: str, names: Sequence[str], across: list[tuple[int, ...]]) -> None:
+def question_totals(place: str, names: Sequence[str], across: list[tuple[int, ...]]) -> None:
     """A row or column of sums or means would pass for one more action."""
     last = len(across[0]) - 1
     named = [k for k in (0, last) if names and _SUMMARY.search(names[k])]
@@ -163,6 +163,6 @@ def joined(leader: Table, follower: Table) -> Described:
             _question_first_line(leader, follower, axis)
         if names[axis] or leader.unsure[axis]:
             across = [line for each in (leader.ends[0], low) for line in _lines(each, 1 - axis)]
-            _question_totals(f"{leader.name}: the {_AXES[axis]}", names[axis] or (), across)
+            question_totals(f"{leader.name}: the {_AXES[axis]}", names[axis] or (), across)
     lower, upper = Game(leader.ends[0], low, *names), Game(leader.ends[1], high, *names)
     return Described(lower, None if upper == lower else upper)

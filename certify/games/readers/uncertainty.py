@@ -31,8 +31,6 @@ def _as_chances(payoffs: Matrix) -> Matrix:
 def read_box(described: Described, node: Node | None, has_chances: bool) -> Box | None:
     """None if there is just one game. With `has_chances`, widening stops at 0 and at 1."""
     keys = node.fields(("leader", "follower", "delta")) if node else {}
-    if node and described.security:
-        node.fail("does not apply to a security game")
     ends = [described.game, described.upper or described.game]
     has_chances &= ends[0].follower.least() >= 0 and ends[1].follower.most() <= 1
     for place, sign in enumerate((-1, 1)):

@@ -6,12 +6,15 @@ from fractions import Fraction
 from pkgutil import resolve_name
 from typing import Literal
 
+import numpy as np
+
 from certify.followers.certifier import Certifier, WhyOpen
 from certify.followers.choice import Choice, settled
 from certify.followers.float_box import FloatBox
 from certify.followers.keys import chosen
 from certify.followers.table import certified_kinds, follower_named
 from certify.formats.tree import Source, tree_of
+from certify.games.coverage.floats import safest_coverage
 from certify.games.lp.minimax import safest_mixture
 from certify.jobs.check import Checked, check_instance
 from certify.jobs.gates import Gates
@@ -157,6 +160,8 @@ def _is_too_short(instance: Instance, options: Sequence[Option]) -> bool:
         return False
     box = FloatBox(instance)
     safest = -safest_mixture(-box.least_rewards)[0]
+    if box.resources:
+        safest = safest_coverage(box.least_rewards, box.resources, np.zeros(box.n))[0]
     worst = instance.lower.follower.least()
     reached = box.reward_length(max(option.follower_at_least for option in options) - worst)
     return reached < float(safest - box.least_rewards.min()) / 2 - 1e-9

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
 from certify.followers.choice import Choice
@@ -13,6 +14,7 @@ from certify.lab.pairing import Pairing
 from certify.lab.results import Mean, mean_of
 from certify.lab.seeds import play_all
 from certify.lab.workers import worker_count
+from certify.model.coverage import CoverageGame
 from certify.model.errors import InputError
 from certify.model.game import Game, Mixture, pure
 from certify.model.progress import Progress, silent
@@ -27,8 +29,18 @@ class Prices:
     rewards: Sequence[Mean | str | None]  # for each row: per round, or why it was not played
 
 
+def _kindest_assignment(game: CoverageGame) -> Mixture:
+    rewards = game.follower.columns
+    best = max(range(game.n), key=lambda target: max(rewards[target]))
+    ranked = sorted(game.rivals(best), key=lambda target: rewards[target][1] - rewards[target][0])
+    covered = {*([best] * (rewards[best][0] > rewards[best][1]) + ranked)[: game.resources]}
+    return tuple(Fraction(target in covered) for target in range(game.n))
+
+
 def fair_mixture(game: Game, given: Any = None) -> Mixture:
     """By default the row that pays the follower best; of equal ones, the kindest to its errors."""
+    if given is None and isinstance(game, CoverageGame):
+        return _kindest_assignment(game)
     if given is None:
         rows = list(zip(*game.follower.columns, strict=True))
         return pure(max(range(game.m), key=lambda i: (max(rows[i]), sum(rows[i]))), game.m)
@@ -37,10 +49,10 @@ def fair_mixture(game: Game, given: Any = None) -> Mixture:
     except InputError:
         leader = ""
     if isinstance(leader, str) or leader.factory:
-        raise InputError(
-            f"fair: name one of the leader's actions, or give {game.m} weights that sum to 1, "
-            "with commas between them"
-        )
+        wanted = f"name one of the leader's actions, or give {game.m} weights that sum to 1"
+        if isinstance(game, CoverageGame):
+            wanted = f"give {game.n} chances of cover that sum to {game.resources}"
+        raise InputError(f"fair: {wanted}, with commas between them")
     return leader.mixtures[0]
 
 

@@ -20,6 +20,7 @@ from certify.games.readers.uncertainty import read_box
 from certify.jobs.instance.attack import read_attack
 from certify.jobs.instance.learner import read_history, read_noise
 from certify.jobs.verify import log_subject
+from certify.model.coverage import CoverageGame, CoverageInstance
 from certify.model.errors import FieldError, InputError
 from certify.model.instance import AttackKeys, Instance
 
@@ -114,7 +115,8 @@ def instance_from_tree(
             "security": described.security,
             **{key: keys[key].text().strip() or None for key in _WORDS if key in keys},
         }
-        instance = Instance(**(_rescaled(parts) if normalize else parts))
+        form = CoverageInstance if isinstance(described.game, CoverageGame) else Instance
+        instance = form(**(_rescaled(parts) if normalize else parts))
         _require_unit_history(instance)
         if needs_learner:
             _ = instance.rounds, instance.learner

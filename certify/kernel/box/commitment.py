@@ -53,9 +53,13 @@ def check_robust(certificate: BoxCertificate) -> str:
     require_no_face_beats(
         box.corner(lowered), robust.witnesses, robust.at_most, "robust", "at_most"
     )
+    return robust_words(robust.value, robust.plain_value, robust.at_most)
+
+
+def robust_words(value: Fraction, plain_value: Fraction, at_most: Fraction) -> str:
     return (
         f"against any best response in any game of the ranges, `mix` earns at least "
-        f"{shown(robust.value, ROUND_FLOOR)} and `plain_mix` at least "
-        f"{shown(robust.plain_value, ROUND_FLOOR)}; no mixture is sure of more than "
-        f"{shown(robust.at_most, ROUND_CEILING)}"
+        f"{shown(value, ROUND_FLOOR)} and `plain_mix` at least "
+        f"{shown(plain_value, ROUND_FLOOR)}; no mixture is sure of more than "
+        f"{shown(at_most, ROUND_CEILING)}"
     )

@@ -13,6 +13,7 @@ from certify.formulas.ranges import face_row, widest_lead
 from certify.kernel.box.commitment import value_at_least
 from certify.kernel.box.values import BoxCertificate, FaceMultipliers
 from certify.kernel.game.duality import Blend, excess
+from certify.kernel.game.values import Span
 from certify.kernel.require import needed, require, require_mixture, shown, weights_by_action
 from certify.model.box import Box
 from certify.model.game import Matrix
@@ -68,9 +69,13 @@ def check_sse_range(certificate: BoxCertificate) -> str:
     ):
         holds = most_over_faces(box, payoffs, witness, sse.at_least) <= stated
         require(holds, f"sse.{claim}", "is not shown to hold in every game")
+    return range_words(*certificate.commitment)
+
+
+def range_words(value: Span, follower: Span) -> str:
     return (
-        f"{shown(sse.at_least, ROUND_FLOOR)} ≤ V ≤ {shown(sse.at_most, ROUND_CEILING)} in every "
-        f"game of the ranges, where commitment pays the follower from "
-        f"{shown(sse.follower.at_least, ROUND_FLOOR)} to "
-        f"{shown(sse.follower.at_most, ROUND_CEILING)}"
+        f"{shown(value.at_least, ROUND_FLOOR)} ≤ V ≤ {shown(value.at_most, ROUND_CEILING)} in "
+        f"every game of the ranges, where commitment pays the follower from "
+        f"{shown(follower.at_least, ROUND_FLOOR)} to "
+        f"{shown(follower.at_most, ROUND_CEILING)}"
     )

@@ -25,7 +25,9 @@ from certify.kernel.game.drawn import negated
 from certify.kernel.game.values import Weighted
 from certify.kernel.interval import REAL
 from certify.kernel.require import require, weights_by_action
-from certify.model.game import Matrix
+from certify.kernel.security.assignments import with_best_sum
+from certify.model.coverage import CoverageGame
+from certify.model.game import Game, Matrix
 from certify.model.instance import Instance
 from certify.model.numbers import as_integers
 
@@ -65,7 +67,7 @@ def _waived(instance: Instance, epsilon: Fraction, hurdle: Hurdle, claim: str) -
 
 
 def _best_rate(
-    epsilon: Fraction, payoffs: Matrix, rewards: Matrix, hurdles: Sequence[Hurdle]
+    game: Game, epsilon: Fraction, payoffs: Matrix, rewards: Matrix, hurdles: Sequence[Hurdle]
 ) -> Fraction:
     """The most that a round's payoff and weighted surpluses sum to, over all rows and actions."""
     n = len(payoffs.columns)
@@ -83,8 +85,12 @@ def _best_rate(
         cells = [(payoff * scale, weight, reward * level_scale, level) for payoff, reward in pairs]
         greedy.append([greedy_value(*cell) for cell in cells])
         drawn.append([explored_value(*cell, REAL) for cell in cells])
-    rows = zip(zip(*greedy, strict=True), zip(*drawn, strict=True), strict=True)
-    best = max(explored(epsilon, max(first), Fraction(sum(second), n)) for first, second in rows)
+    if isinstance(game, CoverageGame):
+        parts = with_best_sum(greedy, drawn, game.resources)
+    else:
+        rows = zip(zip(*greedy, strict=True), zip(*drawn, strict=True), strict=True)
+        parts = ((max(first), sum(second)) for first, second in rows)
+    best = max(explored(epsilon, first, Fraction(second, n)) for first, second in parts)
     return Fraction(best, scale * payoffs.denominator)
 
 
@@ -99,7 +105,7 @@ def _at_most(
     weights = weights_by_action(
         (Weighted(hurdle.action, hurdle.weight) for hurdle in hurdles), instance.game.n, claim
     )
-    total = instance.rounds * _best_rate(greedy.epsilon, payoffs, rewards, hurdles)
+    total = instance.rounds * _best_rate(instance.game, greedy.epsilon, payoffs, rewards, hurdles)
     total += sum(h.weight * _waived(instance, greedy.epsilon, h, claim) for h in hurdles)
     if instance.is_noisy:
         squares = sum(weight * weight for weight in weights.values())

@@ -5,8 +5,9 @@ level less its rewards. When a rival is greedy, its own sum or the target's is n
 sum stays below a bound that falls in every such round, which caps the number of those rounds.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
+from functools import partial
 from math import floor
 
 from certify.formulas.epsilon_greedy import (
@@ -24,7 +25,9 @@ from certify.kernel.game.drawn import PolicyTotals, negated, plain_totals, requi
 from certify.kernel.game.values import Span
 from certify.kernel.interval import REAL
 from certify.kernel.require import require
+from certify.kernel.security.policy import under_answers
 from certify.model import limits
+from certify.model.coverage import CoverageInstance
 from certify.model.game import Matrix, Mixture
 from certify.model.instance import Instance
 from certify.model.numbers import common_denominator
@@ -115,14 +118,19 @@ def policy_totals(
     policy: Sequence[Mixture],
     witness: SteeringWitness | None,
 ) -> PolicyTotals:
-    require_policy(instance, policy)
+    under: Callable[..., Iterator[Matrix]] = under_policy
+    if isinstance(instance, CoverageInstance) and witness:
+        under = partial(under_answers, instance.game)
+        require_policy(instance.two_rows(), policy)
+    else:
+        require_policy(instance, policy)
     if witness is None:
         return plain_totals(instance, policy)
     n = instance.game.n
     require(n > 1 and 0 <= witness.target < n, _CLAIM, "needs a target that has a rival")
     require(len(witness.rates) == n, _CLAIM, "needs a rate for each action")
     lower, upper = instance.lower, instance.upper
-    payoffs, low, high = under_policy(policy, lower.leader, lower.follower, upper.follower)
+    payoffs, low, high = under(policy, lower.leader, lower.follower, upper.follower)
     steering = SteeringCaps(instance, greedy, witness)
     caps = [steering.cap(action, low, high) for action in range(n)]
     earned, most = steering.least_total(caps, payoffs), -steering.least_total(caps, negated(high))

@@ -13,8 +13,10 @@ from typing import TypeVar
 from certify.kernel.game.bounds import ProvedTotals, require_within
 from certify.kernel.game.values import Bases, Basis, Bounds, Span
 from certify.kernel.require import needed_as, require, require_mixture
+from certify.kernel.security.policy import require_one_coverage
 from certify.kernel.values import Certificate
 from certify.model import limits
+from certify.model.coverage import CoverageInstance
 from certify.model.errors import FalseClaim, FieldError, Undecided
 from certify.model.game import Matrix, Mixture
 from certify.model.instance import Instance
@@ -44,6 +46,8 @@ def require_few_actions(instance: Instance) -> None:
 
 
 def require_policy(instance: Instance, policy: Sequence[Mixture]) -> None:
+    if isinstance(instance, CoverageInstance):
+        return require_one_coverage(instance.game, policy)
     require(len(policy) == instance.game.n, "bounds.policy", "needs an entry for each action")
     for mix, _ in groupby(policy):
         require_mixture(mix, instance.game.m, "bounds.policy")

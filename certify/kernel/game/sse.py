@@ -18,7 +18,8 @@ def check_sse(certificate: Certificate) -> str:
     require(rewards[sse.response] == max(rewards), "sse.response", "is not a best response")
     reached = game.leader.expected(sse.mix, sse.response)
     require(reached == sse.value, "sse.value", "is not what the commitment earns")
-
+    covers = (security := certificate.instance.security) and tuple(security.coverage(sse.mix))
+    require(sse.coverage in (None, covers), "sse.coverage", "is not that of the commitment")
     require_no_face_beats(game, sse.witnesses, sse.value, "sse", "value")
     return f"V = {shown(sse.value)}; the commitment reaches it, and no mixture beats it"
 

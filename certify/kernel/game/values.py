@@ -32,6 +32,7 @@ class Sse:
     mix: Mixture
     response: Action
     witnesses: tuple[FaceWitness, ...]
+    coverage: Mixture | None = None  # in a security game, the chance that each target is covered
 
 
 @dataclass(frozen=True)

@@ -25,17 +25,27 @@ from certify.kernel.game.values import Span, Weighted
 from certify.kernel.regret.promise import RegretPromise
 from certify.kernel.regret.values import MixtureWitness, RegretBounds, Swaps
 from certify.kernel.require import require, weights_by_action
+from certify.kernel.security.assignments import best_with_advantage, extreme_average, least_blend
 from certify.kernel.values import Certificate
-from certify.model.game import Matrix, Mixture
+from certify.model.coverage import CoverageGame, CoverageInstance
+from certify.model.game import Game, Matrix, Mixture
 from certify.model.instance import Instance
 
 _ONE, _ZERO = Fraction(1), Fraction(0)
 Column = Sequence[Fraction]  # one number for each mixture that the leader may play
 
 
-def _averages(payoffs: Matrix) -> Column:
+def _averages(game: Game, payoffs: Matrix, sign: int) -> Column:
+    """In coverage form one row stands for all, with the least of each figure or with the most."""
+    if isinstance(game, CoverageGame):
+        return [extreme_average(payoffs, game.resources, sign)]
     size = len(payoffs.columns) * payoffs.denominator
     return [Fraction(sum(row), size) for row in zip(*payoffs.columns, strict=True)]
+
+
+def _mean_rewards(instance: Instance) -> tuple[Column, Column]:
+    game, low, high = instance.game, instance.lower.follower, instance.upper.follower
+    return _averages(game, low, -1), _averages(game, high, 1)
 
 
 def _mean(values: Sequence[Fraction]) -> Fraction:
@@ -66,6 +76,8 @@ def _best_actions(
     instance: Instance, actions: Sequence[int], weights: dict[int, Fraction]
 ) -> Column:
     """For each row, the largest payoff plus advantage among actions that share their λ."""
+    if isinstance(instance, CoverageInstance):
+        return [best_with_advantage(instance, actions, weights)]
     leader, low, high = instance.upper.leader, instance.lower.follower, instance.upper.follower
     blend = Blend(low, weights)
     common, scale = blend.denominator // low.denominator, blend.denominator * high.denominator
@@ -99,9 +111,9 @@ def ceiling(instance: Instance, promise: RegretPromise, witness: Sequence[Swaps]
     weights = [weights_by_action(swaps.rivals, n, claim) for swaps in witness]
     price = max(sum(each.values(), _ZERO) for each in weights)
     groups = (_best_actions(instance, s.actions, w) for s, w in zip(witness, weights, strict=True))
-    payoffs = [max(row) for row in zip(*groups, strict=True)], _averages(instance.upper.leader)
-    rewards = _averages(instance.lower.follower), _averages(instance.upper.follower)
-    return _at_most(instance.rounds, promise, price, payoffs, rewards)
+    averages = _averages(instance.game, instance.upper.leader, 1)
+    payoffs = [max(row) for row in zip(*groups, strict=True)], averages
+    return _at_most(instance.rounds, promise, price, payoffs, _mean_rewards(instance))
 
 
 def guarantee(instance: Instance, promise: RegretPromise, mixture: Sequence[Weighted]) -> Fraction:
@@ -112,9 +124,11 @@ def guarantee(instance: Instance, promise: RegretPromise, mixture: Sequence[Weig
     claim, low = "bounds.guarantee_witness", instance.lower.follower
     weights = weights_by_action(mixture, instance.game.n, claim)
     require(sum(weights.values()) == 1, claim, "has weights that do not sum to 1")
-    blend, least = Blend(low, weights), _averages(low)
-    losses = [-Fraction(row, blend.denominator) for row in blend.rows], [-mean for mean in least]
-    rewards = least, _averages(instance.upper.follower)
+    blend, rewards = Blend(low, weights), _mean_rewards(instance)
+    earned = [Fraction(row, blend.denominator) for row in blend.rows]
+    if isinstance(instance, CoverageInstance):
+        earned = [least_blend(instance.lower, weights)]
+    losses = [-each for each in earned], [-mean for mean in rewards[0]]
     return -_at_most(instance.rounds, promise, _ONE, losses, rewards)
 
 

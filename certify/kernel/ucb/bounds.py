@@ -17,27 +17,29 @@ from certify.model.game import Mixture
 from certify.model.instance import Instance
 
 Floors = Callable[[Sequence[Mixture], FloorWitness, str], tuple[Fraction, Span]]
+Met = Callable[[Mixture], Sequence[Mixture]] | None  # a fixed coverage, as each action meets it
 
 
-def with_floors(bounds: UcbBounds, floors: Floors, *of_any_leader: Fraction) -> ProvedTotals:
+def with_floors(bounds: UcbBounds, met: Met, floors: Floors, *others: Fraction) -> ProvedTotals:
     floor, steered = floors(bounds.policy, bounds.floor_witness, "bounds.floor")
-    blind, (ceiling, guarantee) = None, of_any_leader
+    blind, (ceiling, guarantee) = None, others
     if bounds.blind and bounds.blind_witness:  # a policy that is the same for every action
-        policy = [bounds.blind.mix] * len(bounds.policy)
+        policy = met(bounds.blind.mix) if met else [bounds.blind.mix] * len(bounds.policy)
         blind = floors(policy, bounds.blind_witness, "bounds.blind")[0]
     return ProvedTotals(floor, ceiling, guarantee, steered, blind_floor=blind)
 
 
-def proved_totals(instance: Instance, bounds: UcbBounds) -> ProvedTotals:
+def proved_totals(instance: Instance, bounds: UcbBounds, met: Met = None) -> ProvedTotals:
     if phased := bounds.phased_witness:
         from certify.kernel.ucb.phased.bounds import indices_on, phased_totals
 
         require(not bounds.ceiling_witness, "bounds", "has two witnesses for the ceiling")
-        return with_floors(bounds, *phased_totals(indices_on(instance, phased.deadlines), phased))
+        indices = indices_on(instance, phased.deadlines)
+        return with_floors(bounds, met, *phased_totals(indices, phased))
     witness = needed(bounds.ceiling_witness, "bounds.ceiling_witness")
     ceiling = ceiling_total(instance, witness)
     guarantee = guaranteed_total(instance, witness.warm_up, witness.cells[0].start)
-    return with_floors(bounds, partial(policy_totals, instance), ceiling, guarantee)
+    return with_floors(bounds, met, partial(policy_totals, instance), ceiling, guarantee)
 
 
 def check_bounds(certificate: Certificate) -> str:

@@ -9,6 +9,7 @@ from math import inf
 import numpy as np
 
 from certify.followers.ucb.search.blind import best_blind_mixture
+from certify.followers.ucb.search.blind_coverage import best_blind_coverage
 from certify.followers.ucb.search.ceiling import CeilingSearch
 from certify.followers.ucb.search.float_instance import FloatInstance
 from certify.followers.ucb.search.floor import FloorSearch
@@ -21,6 +22,7 @@ from certify.games.rounding import power_below, rounded_down
 from certify.games.scaled import Floats, unit_of
 from certify.kernel.game.bounds import ProvedTotals
 from certify.kernel.game.values import Blind, Span, Sse
+from certify.kernel.security.policy import by_target
 from certify.kernel.ucb.bounds import proved_totals, with_floors
 from certify.kernel.ucb.ceiling import ceiling_total
 from certify.kernel.ucb.limit import safety_level
@@ -58,7 +60,13 @@ def _scaled_ceiling(floats: FloatInstance, floor: float) -> tuple[float, Ceiling
 class _BoundsSearch:
     """Each way to search drafts the witnesses, and the kernel's functions fill in the totals."""
 
-    def __init__(self, floats: FloatInstance, sse: Sse, progress: Progress) -> None:
+    def __init__(
+        self, floats: FloatInstance, sse: Sse, progress: Progress, is_coverage: bool
+    ) -> None:
+        self.best_blind = best_blind_coverage if is_coverage else best_blind_mixture
+        self.met: Callable[[Mixture], Policy] = (
+            by_target if is_coverage else lambda mix: (mix,) * floats.instance.game.n
+        )
         self.floats, self.instance, self.sse = floats, floats.instance, sse
         self.progress, self.hulls = progress, PolicyHulls(floats)
         progress("the floor", 0, 1)
@@ -82,17 +90,17 @@ class _BoundsSearch:
             limit=self.limit[0],
             floor_witness=witness(policy),
             limit_witness=self.limit[1],
-            blind_witness=witness((blind,) * len(policy)),
+            blind_witness=witness(self.met(blind)),
         )
 
     def without_noise(self) -> tuple[float, UcbBounds]:
         """With the estimated distance from the floor to the ceiling."""
-        blind = best_blind_mixture(self.floats, self.sse, self.exact.totals)
+        blind = self.best_blind(self.floats, self.sse, self.exact.totals)
         draft = self._draft(self.hulls.policy(self.exact_rewards), blind, self.exact.witness)
         self.progress("the ceiling", 0, 1)
         ceiling, witness = _scaled_ceiling(self.floats, self.exact_floor)
         draft = replace(draft, ceiling_witness=witness)
-        found = self._completed(draft, partial(proved_totals, self.instance))
+        found = self._completed(draft, partial(proved_totals, self.instance, met=self.met))
         return ceiling - self.exact_floor, found
 
     def _promising(self, floor: float, rewards: Floats) -> Floats:
@@ -121,7 +129,7 @@ class _BoundsSearch:
         ceilings = any_leader_searches(event, floor)
         _, ceiling = min(ceilings, key=gap) if len(ceilings) > 1 else ceilings[0]
         floors = PolicyFloors(ceiling.event.luck)
-        blind = best_blind_mixture(
+        blind = self.best_blind(
             self.floats,
             self.sse,
             lambda paid: floors.estimates(paid, np.full(len(paid[0]), warm_up)),
@@ -135,7 +143,7 @@ class _BoundsSearch:
         totals = phased_totals(ceiling.event.indices, witness)
         draft = replace(draft, phased_witness=witness)
         return self._completed(
-            draft, lambda bounds: with_floors(bounds, *totals), promising is not rewards
+            draft, lambda bounds: with_floors(bounds, self.met, *totals), promising is not rewards
         )
 
     def _completed(
@@ -147,7 +155,7 @@ class _BoundsSearch:
         mix = draft.blind.mix
         # A policy that was chosen for its promise gives way only to a proved gain.
         if proved.blind_floor > (max(proved.floor, honest) if is_hope else proved.floor):
-            draft = replace(draft, policy=(mix,) * game.n, floor_witness=draft.blind_witness)
+            draft = replace(draft, policy=self.met(mix), floor_witness=draft.blind_witness)
             return self._completed(draft, prove)
         floor, steered = _shortened(proved.floor, game.leader, honest), proved.follower_under_policy
         ceiling = -_shortened(-proved.ceiling, game.leader, -honest)
@@ -164,11 +172,14 @@ class _BoundsSearch:
         )
 
 
-def find_bounds(floats: FloatInstance, sse: Sse, progress: Progress) -> UcbBounds:
+def find_bounds(
+    floats: FloatInstance, sse: Sse, progress: Progress, is_coverage: bool = False
+) -> UcbBounds:
+    """With `is_coverage` the game is a security game's two rows, and `sse.mix` is a coverage."""
     instance = floats.instance
     if instance.game.n > limits.CELL_ACTIONS:
         raise Undecided(f"they cover at most {limits.CELL_ACTIONS:,} follower actions")
-    search = _BoundsSearch(floats, sse, progress)
+    search = _BoundsSearch(floats, sse, progress, is_coverage)
     if instance.is_noisy:
         return search.in_phases()
     gap, plain = search.without_noise()

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from certify.followers.certifier import AboutAttack, AboutBounds
 from certify.kernel.ucb.settings import ucb_of
 from certify.kernel.values import Certificate
+from certify.model.coverage import CoverageInstance
 from certify.model.instance import AttackKeys
 from certify.pages.words import rounds_words
 
@@ -38,7 +39,10 @@ def _of_attack(certificate: Certificate) -> Iterator[str]:
 
 def caveats(certificate: Certificate) -> Iterator[str]:
     instance, bounds, ucb = certificate.instance, certificate.bounds, ucb_of(certificate.instance)
-    yield from map(AboutAttack, _of_attack(certificate))
+    if isinstance(instance, CoverageInstance):
+        yield "The paper's honeypot test, Appendix D, is left out: it needs listed assignments."
+    else:
+        yield from map(AboutAttack, _of_attack(certificate))
     if bounds and instance.is_noisy:
         yield AboutBounds("Totals are of mean payoffs, and W is the limit without noise.")
     if not instance.has_unit_rewards:

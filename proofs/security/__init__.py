@@ -1,0 +1,1 @@
+"""Security games in coverage form: kernel/security/."""
