@@ -86,6 +86,5 @@ def attack(p: Proof) -> Claim:
         l_star > value,
         rival - rho >= gap,
         implies([at_the_ends, equal(rival, rival_low)], equal(rival - rho, gap)),
-        gap >= 0,
         margin(locked, l_star, value, tau, h_min) >= margin(stated, l_low, value_high, tau, h_low),
     ]

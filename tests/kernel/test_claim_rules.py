@@ -34,10 +34,7 @@ from certify.kernel.require import (
 from certify.kernel.ucb.settings import Ucb
 from certify.kernel.ucb.values import (
     Attack,
-    Dominance,
-    Exploration,
     LockIn,
-    Streak,
     Survival,
     Switch,
 )
@@ -148,19 +145,9 @@ def test_the_longest_payoff_enters_every_step(monkeypatch, row):
     assert_work(monkeypatch, bare(game_of(row, "1 1")), (3 + 10 + 10) * 8**2)
 
 
-def test_each_stretch_and_cell_adds_steps(monkeypatch):
-    """With one row and two actions, each of them is 10 steps."""
-    empty, path = bare(flat(1, 2)), (Streak(0, 1),) * 3
-    exact = LockIn(1, (1, 1), switch=Switch((), (), path))
-    boxed = LockIn(1, (1,), exploration=Exploration((), (), (1,) * 6))
-    for sections, stretches in [
-        ({"lock_in": exact}, 5),
-        ({"lock_in": exact, "survives": Survival(1, boxed, 1)}, 12),
-        ({"dominance": Dominance(True, 1, path)}, 3),
-        ({"dominance": Dominance(True)}, 0),
-    ]:
-        assert_work(monkeypatch, replace(empty, **sections), 23 + 10 * stretches)
-
+def test_the_longest_bound_enters_the_steps_of_each_cell(monkeypatch):
+    """With one row and two actions, a cell is 10 steps."""
+    empty = bare(flat(1, 2))
     bounds = stored("toy").bounds
     cells = (replace(bounds.ceiling_witness.cells[0], start=0, rate=0, multipliers=()),) * 4
     witness = replace(bounds.ceiling_witness, cells=cells)

@@ -1,4 +1,4 @@
-"""`margin` and `verdict` with payoff ranges, where each test takes the worst end."""
+"""UCB's claims with payoff ranges, where each test takes the worst end."""
 
 from dataclasses import replace
 from fractions import Fraction
@@ -6,8 +6,10 @@ from fractions import Fraction
 import pytest
 from by_hand import HAIR, game_of, instance_with, numbers, ranged, refused
 
+from certify.kernel.ucb.guarantee import guaranteed_total
 from certify.kernel.ucb.in_box import check_margin, check_verdict, is_admissible_in_box
-from certify.kernel.ucb.values import Attack, LockIn
+from certify.kernel.ucb.values import Attack, LockIn, WholeHorizon
+from certify.kernel.ucb.verdict import whole_horizon_of
 from certify.model.box import Box
 
 # The first row is the honeypot, and the second the exploit. L* is 5 to 9, and H_min is 1 or more.
@@ -55,3 +57,20 @@ def test_a_positive_margin_accepts_and_nothing_rejects():
     for margin, verdict in (0, "accepted"), (1, "rejected"), (-1, "rejected"):
         with refused("verdict"):
             check_verdict(certificate("2 3", Fraction(margin), verdict))
+
+
+def test_a_long_margin_is_rounded_down():
+    margin = 9 * (5 - 3 - HAIR) - 6 * (3 + HAIR - 1)
+    assert "≥ about 5.99999999999," in check_margin(certificate(f"2 {3 + HAIR}", margin))
+
+
+def test_the_whole_horizon_takes_the_low_payoffs_and_the_high_v():
+    """After the lock-in come one round that earns 0, and four of the commitment that earn 1."""
+    stated = certificate("2 3", None)
+    stated = replace(stated, sse_range=replace(stated.sse_range, mix=ATTACK.honeypot))
+    assert whole_horizon_of(stated, ATTACK, 9) == WholeHorizon(6 * 1 + 9 * 5 + 0 + 4 * 1, False)
+
+
+def test_the_guarantee_takes_the_low_rewards():
+    """From so low a level, it is the least reward in every round."""
+    assert guaranteed_total(instance(), 0, Fraction(-1)) == 0
