@@ -94,8 +94,9 @@ def _run(command: Callable[..., Exit | None], arguments: dict[str, Any]) -> Exit
         message = f"{traceback.format_exc()}This is a fault in certify, not in your input."
     if message:
         print(message, file=sys.stderr)
-    # Other programs read what --json and `sweep` print.
-    aside = message or arguments.get("json") or command is sweep.sweep
+    # Other programs read what --json, `sweep` and a bare `fit` print.
+    is_a_file = command is sweep.sweep or (command is fit.fit and not arguments["output"])
+    aside = message or arguments.get("json") or is_a_file
     for note in record.notes:
         print(f"note: {note}", file=sys.stderr if aside else sys.stdout)
     return code

@@ -18,6 +18,7 @@ Rows = Iterator[tuple[int, list[str]]]  # each with its line
 
 NAMED = ("round", "arm", "pulled", "reward")
 _HEADER = "round, arm, pulled, reward, x1, x2, ..."
+_OTHERWISE = " A log with one row for each pull goes to `certify monitor`"
 _TITLE_ROWS = 100
 _FEATURE = re.compile(r"x[ _]?([0-9]{0,9})")
 _WHOLE = re.compile(r"0{0,20}([0-9]{1,20})(?:[.,]0{1,2})?")
@@ -39,7 +40,7 @@ def _header(sheet: Sheet, rows: Rows) -> tuple[int, int, list[str]]:
     for skipped, (line, cells) in enumerate(islice(rows, _TITLE_ROWS)):
         if len(set(map(_column_name, cells)) & set(NAMED)) >= 2:
             return skipped, line, cells
-    sheet.fail(0, f"has no header; its first row must be: {_HEADER}")
+    sheet.fail(0, f"has no header; its first row must be: {_HEADER}{_OTHERWISE}")
 
 
 class Columns:
@@ -58,7 +59,11 @@ class Columns:
         for name in wanted:
             if names.count(name) != 1:
                 fault = "is repeated" if name in names else "is missing"
-                sheet.fail(line, f"the column `{name}` {fault}; the header must be: {_HEADER}")
+                sheet.fail(
+                    line,
+                    f"the column `{name}` {fault}; the header must be: {_HEADER}"
+                    + _OTHERWISE * (name == "pulled"),
+                )
         self._round, self._arm, self._pulled, self._reward, *self._features = (
             names.index(name) for name in wanted
         )

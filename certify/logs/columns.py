@@ -24,6 +24,7 @@ USUAL_NAMES: dict[Role, str] = {
     "leader_reward": "leader_reward leader_payoff opponent_reward other_reward",
 }
 _REQUIRED: tuple[Role, ...] = ("arm", "reward")
+_OF_A_MARKET = {"round", "arm", "pulled", "reward", "x1"}
 _LISTED = 12
 
 
@@ -75,6 +76,11 @@ class Wanted:
         def listed(names: Sequence[str]) -> str:
             return ", ".join(map(quoted, names[:_LISTED])) + ", ..." * (len(names) > _LISTED)
 
+        if set(map(_plain, header)) >= _OF_A_MARKET:
+            raise InputError(
+                f"{place}: is a market's log, which also has rows for the arms that were not "
+                "pulled; `certify audit` reads it"
+            )
         found: dict[Role, int] = {}
         for role in self.roles:
             candidates, noun = self._candidates(role, header), role.replace("_", " ")

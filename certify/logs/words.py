@@ -63,7 +63,7 @@ def headline(findings: Findings) -> str:
 
 def cost_text(alarm: Alarm) -> str:
     since, before = alarm.since, about(alarm.earlier.average)
-    pulls = f"Since then the learner has pulled {alarm.arm} {counted(since.pulls, 'time')}"
+    pulls = f"Since then the learner has pulled it {counted(since.pulls, 'time')}"
     if cost(alarm) <= 0:
         return f"{pulls}. It has recovered: those pulls averaged {about(since.average)}."
     return (

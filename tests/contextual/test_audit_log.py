@@ -52,6 +52,7 @@ def test_a_broken_log_names_its_row(tmp_path, rows, line, cause):
     [
         ("", "has no header"),
         ("1,1,1,0,1\n", "has no header"),
+        ("time,item_id,click\n1,A,0\n", "goes to `certify monitor`"),
         (HEADER, "no rounds"),
         ("round,arm,reward,x1\n", "`pulled` is missing"),
         ("round,arm,pulled,reward\n", "`x1` is missing"),

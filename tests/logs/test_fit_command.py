@@ -79,3 +79,8 @@ def test_two_matrices_share_delta_and_an_unseen_pair_has_the_whole_range():
     seen, unseen = both["leader_payoffs"][0]
     assert 3 < Fraction(seen["low"]) < 5 < Fraction(seen["high"]) < 7
     assert (unseen["low"], unseen["high"]) == ("0", "10")
+
+
+def test_without_an_output_it_prints_only_the_instance():
+    result = run("fit", write_rows("log.csv", ("arm", "reward", "user"), [("A", 1, "x")]))
+    assert "note" not in yaml.safe_load(result.stdout) and "passed over" in result.stderr

@@ -124,6 +124,7 @@ def test_rewards_are_exact(tmp_path):
             r"any of the columns 'reward', 'click'; name one with reward=",
         ),
         ("shop,paid\nA,1\n", r"no column for the arm; with arm=, name one of 'shop', 'paid'"),
+        ("round,arm,pulled,reward,x1\n1,A,0,0,1\n", "market's log.*certify audit"),
         ("arm,reward\n", "a header, but no rows"),
         ("", "is empty"),
         ("t,arm,reward\n01/02/2025,A,1\n02/01/2025,A,1\n", r":2: .*ambiguous"),
