@@ -8,7 +8,7 @@ from importlib import import_module
 
 _NAMES = {
     "api.certificates": ("audit", "check", "export", "prove", "report", "sse"),
-    "api.defence": ("Defence", "defend"),
+    "api.defence": ("Defence", "defences", "defend"),
     "api.laboratory": ("compare_defences", "reproduce", "simulate", "simulate_market", "sweep"),
     "api.logs": ("Monitoring", "fit", "monitor"),
     "api.results": ("Audit", "Certificate", "Result", "Simulation", "Sweep"),
@@ -25,7 +25,7 @@ def __getattr__(name: str) -> object:
     if name not in _HOMES:
         raise AttributeError(f"module 'certify' has no attribute {name!r}")
     found = getattr(import_module(f"certify.{_HOMES[name]}"), name)
-    if name.islower() and name != "verify":  # It writes nothing, and must load little.
+    if name.islower() and name not in ("defences", "verify"):  # a module; one that must load little
         found = import_module("certify.api.runs").as_one_run(found)
     return globals().setdefault(name, found)
 

@@ -1,3 +1,4 @@
+from certify import defences as defences
 from certify.api.certificates import audit as audit
 from certify.api.certificates import check as check
 from certify.api.certificates import export as export

@@ -9,6 +9,7 @@ from os import PathLike, fspath
 from shlex import quote
 from typing import TYPE_CHECKING, Any, Unpack
 
+import certify.defences
 from certify.api.inputs import (
     FilePath,
     FollowerKeys,
@@ -24,6 +25,8 @@ from certify.jobs.gates import Gates
 
 if TYPE_CHECKING:
     from certify.jobs.defend.job import Defended
+
+defences = certify.defences  # so that `import certify` is enough to reach it
 
 
 @dataclass(frozen=True)

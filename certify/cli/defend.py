@@ -11,6 +11,7 @@ from certify.cli.lab_options import FollowerFlag, SetFlags, follower_flags
 from certify.cli.options import (
     C,
     FollowerPayoffs,
+    HoneypotRounds,
     Horizon,
     InstancePath,
     Json,
@@ -57,6 +58,7 @@ def defend(
     settings: SetFlags = None,
     c: C = None,
     horizon: Horizon = None,
+    honeypot_rounds: HoneypotRounds = None,
     max_gain: MaxGain = None,
     max_loss: MaxLoss = None,
     fair: Fair = None,
@@ -77,6 +79,7 @@ def defend(
         follower_flags(follower, settings),
         c=c,
         horizon=horizon,
+        honeypot_rounds=honeypot_rounds,
         normalize=normalize,
         leading_player=leading_player,
         follower_payoffs=follower_payoffs,

@@ -5,14 +5,20 @@ assumes. Left alone, river would open in a random order, and MABWiser would give
 the index 0. Every other policy is left to itself.
 """
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from random import Random
 from statistics import mode
 from typing import Any, Self
 
 from certify.followers.keys import read_follower
-from certify.followers.libraries import arms_in_order, policy_history, policy_keys, river_arms
+from certify.followers.libraries import (
+    arms_in_order,
+    library_of,
+    policy_history,
+    policy_keys,
+    river_arms,
+)
 from certify.formats.tree import Source, tree_of
 from certify.model.errors import InputError
 from certify.model.game import Game
@@ -54,6 +60,17 @@ class Adapter:
     def _reseed(self, seed: int) -> None:
         raise NotImplementedError
 
+    def use_arms(self, names: Sequence[Hashable]) -> None:
+        """Where there is no game: `names` are its arms in order, or 0 to n − 1 for any order."""
+        known = self._known_arms()
+        if set(known) <= set(names) and len(names) == len(self._arms):
+            self._arms = list(names)
+        elif set(known) - set(self._arms) or list(names) != list(range(len(self._arms))):
+            raise InputError(f"actions: must name the learner's own arms, {known!r:.200}")
+
+    def _known_arms(self) -> list[Hashable]:
+        return self._arms
+
     def reseeded(self, seed: int) -> Self:
         """For a copy, so that it does not repeat the draws of every other copy."""
         self._reseed(seed)
@@ -66,6 +83,8 @@ class Adapter:
         return [_COIN] * tosses + self._uncovered(instance)
 
     def _uncovered(self, instance: Instance) -> list[str]:
+        if not library_of(self._policy):
+            return []
         try:
             follower = read_follower(tree_of(policy_keys(self._policy), Source("follower")))
             is_trained = policy_history(self._policy, instance.game) is not None
@@ -129,6 +148,9 @@ class RiverFollower(Adapter):
     def _arms_for(self, game: Game) -> list[Hashable]:
         arms_in_order(self._arms, game)  # refuses another number of arms
         return river_arms(self.policy, game)
+
+    def _known_arms(self) -> list[Hashable]:
+        return [arm for arm, count in self.policy._counts.items() if count]
 
     def _untried(self) -> list[Hashable]:
         return [arm for arm in self._arms if not self.policy._counts[arm]]

@@ -127,6 +127,13 @@ def test_the_market_experiment_opens_cleanly(browser, tmp_path):
     assert faults(browser, path, "Strategic linear contextual bandits") == []
 
 
+def test_the_page_of_defend_opens_cleanly(browser, tmp_path):
+    names = {"leader_actions": [SCRIPT, "b"], "leader_name": SCRIPT, "follower_name": "w" * 200}
+    keys = {"follower": "epsilon-greedy", "horizon": 10**12, "max_loss": 0.01, **names}
+    certify.defend(TOY_GAME, name=SCRIPT, output=(path := tmp_path / "defend.html"), **keys)
+    assert faults(browser, path, SCRIPT) == []
+
+
 def test_the_certificate_downloads_and_verifies(browser, tmp_path):
     certify.report(found := certify.sse(TOY_GAME, name="防御"), output=tmp_path / "r.html")
     page = browser.new_page()

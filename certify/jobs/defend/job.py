@@ -9,7 +9,7 @@ from certify.formats.certificate import certificate_to_data, json_text
 from certify.formats.files import write_text, writing
 from certify.jobs.check import Checked
 from certify.jobs.defend.options import TUNED_PAYOFFS, Advice, Option, Unproved, compare
-from certify.jobs.defend.price import WORK, Prices, fair_mixture, prices
+from certify.jobs.defend.price import Prices, fair_mixture, prices
 from certify.jobs.defend.recipe import follower_keys
 from certify.jobs.defend.words import Words
 from certify.jobs.gates import Gates
@@ -126,7 +126,7 @@ def report_advice(
         text = f"The fixes were not compared{why}. To compare them, run: certify defend INSTANCE"
         return sentence_blocks(text, source), ()
     advice = compare(instance, progress=progress, current=checked)
-    found = prices(advice.rows, fair_mixture(instance.game), progress, WORK // 10)
+    found = prices(advice.rows, fair_mixture(instance.game), progress, brief=True)
     words = Words(advice, found, source)
     comparison = [*words.worth(), *words.comparison(), *words.certificates(advice.rows[0])]
     return [Paragraph(words.headline()), *words.change()], comparison

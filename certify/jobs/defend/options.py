@@ -112,12 +112,13 @@ def _judged(
 
 
 def _settings_to_try(instance: Instance, kind: str) -> list[Choice]:
-    """What the candidates leave unsaid takes its default, and not the owner's value."""
+    """What a candidate leaves unsaid takes its default. A guard takes her learner as it is."""
     certifier: Certifier = resolve_name(follower_named(kind).certifier or "").CERTIFIER
     candidates, game = certifier.candidates(instance), instance.game
     if game.m * game.n > TUNED_PAYOFFS:
         candidates = [candidates[(len(candidates) - 1) // 2]]
-    own = replace(Choice.of(instance.learner), given=())
+    own = Choice.of(instance.learner)
+    own = replace(own, given=()) if own.kind == kind else own
     return [
         chosen(own, kind, {key: tree_of(value, Source(key)) for key, value in each.items()})
         for each in candidates

@@ -19,8 +19,9 @@ from certify.model.errors import InputError
 from certify.model.game import Game, Mixture, pure
 from certify.model.progress import Progress, silent
 
-WORK = 2 * 10**8  # for each row, in the units of `round_work`: a few seconds
+_WORK = 2 * 10**8  # for each row, in the units of `round_work`: a few seconds
 _SEEDS = 20
+_TOO_LONG = "a run would take too long"
 
 
 @dataclass(frozen=True)
@@ -58,13 +59,15 @@ def fair_mixture(game: Game, given: Any = None) -> Mixture:
 
 def _reward(row: Row, mix: Mixture, work: int, progress: Progress) -> Mean | str | None:
     instance = row.instance
+    if instance.rounds > work:
+        return _TOO_LONG
     try:
         match = Match(instance, plan.fixed(instance.game, mix))
         pairing = Pairing(match, Choice.of(instance.learner))
     except InputError as error:
         return str(error).partition(";")[0]
     if not (seeds := min(_SEEDS, work // (instance.rounds * pairing.round_work))):
-        return "a run would take too long"
+        return _TOO_LONG
     (runs,) = play_all([pairing], range(seeds), worker_count(None), progress)
     return mean_of([run.follower_total / instance.rounds for run in runs])
 
@@ -73,9 +76,11 @@ def prices(
     rows: Sequence[Option | Unproved],
     mix: Mixture,
     progress: Progress = silent,
-    work: int = WORK,
+    *,
+    brief: bool = False,
 ) -> Prices:
     """Of the unproved rows, only the owner's own is played."""
+    work = _WORK // (10 if brief else 1)
     shown = [isinstance(row, Option) or row.role == "current" for row in rows]
     pairs = zip(rows, shown, strict=True)
     return Prices(mix, [_reward(row, mix, work, progress) if s else None for row, s in pairs])

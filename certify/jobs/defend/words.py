@@ -15,6 +15,7 @@ from certify.jobs.defend.recipe import (
     plain_number,
     python_line,
 )
+from certify.kernel.gain import gain_range
 from certify.kernel.game.bounds import bases
 from certify.kernel.require import needed
 from certify.lab.results import Mean
@@ -22,7 +23,7 @@ from certify.model import limits
 from certify.model.numbers import decimal_text, short
 from certify.pages.commands import sentence_blocks
 from certify.pages.page import Block, Bullets, Command, Page, Paragraph, Section, Table
-from certify.pages.words import at_least, at_most, sentence_case, shares_words, span_words
+from certify.pages.words import at_least, at_most, shares_words, span_words
 from certify.reports.answers import Answers
 
 _DIGITS = 3
@@ -135,8 +136,24 @@ class Words:
             ]
         if option.role == "current":
             within = " that meets your limits" * bool(self.advice.gates.limits)
-            return [Paragraph(f"Nothing. No other option{within} has a better guarantee.")]
-        return list(self._lines(option))
+            text = f"Nothing. No other option{within} has a better guarantee."
+            return [Paragraph(text), *self._stricter(option)]
+        return [*self._lines(option), *self._stricter(option)]
+
+    def _stricter(self, option: Option) -> list[Block]:
+        """The best guarantee may go with a proved attack, which she may mind all the same."""
+        least = needed(gain_range(option.checked.certificate), "bounds")[0]
+        others = [each for each in self.advice.options if each.gain_at_most < least]
+        if self.advice.gates.limits or least <= 0 or not others:
+            return []
+        other = best_of(others)
+        limit = at_most(max(other.gain_at_most, Fraction(0)), _DIGITS).replace(",", "")
+        return sentence_blocks(
+            f"That is best for you, but still lets {self.leader} gain by an attack. With "
+            f"{_name(other)}, {self._promise(other)}. To insist on that, run: certify defend "
+            f"INSTANCE --max-gain {limit}",
+            self.source,
+        )
 
     def _reward(self, row: Option | Unproved) -> Mean | None:
         reward = self.prices.rewards[self.advice.rows.index(row)]
@@ -233,9 +250,9 @@ class Words:
             yield f"Your limits are {' and '.join(flags)}. Open means that no proof settles them."
         if self.instance.history:
             yield "A replacement starts fresh. A guard keeps your learner's history."
-        for row in self.advice.rows[1:]:
-            if isinstance(row, Unproved):
-                yield f"{sentence_case(row.instance.learner.kind)} is left out: {row.reason}."
+        for row in self.advice.rows:
+            if isinstance(row, Unproved) and row.role in ("replacement", "guarded"):
+                yield f"There is no row for {row.instance.learner.kind}: {row.reason}."
 
     def comparison(self) -> list[Block]:
         return [self._table(), Bullets(list(self._readings()))]
