@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test coq test-lowest mutants lint bench
+.PHONY: demo test site coq test-lowest mutants lint bench
 
 demo: .venv/installed
 	$(BIN)/certify check instances/toy.yaml
@@ -17,6 +17,9 @@ test-lowest: .venv/installed-dev
 	$(BIN)/uv pip freeze -q --python .venv/lowest > .venv/lowest/versions.txt
 	$(BIN)/uv pip install -q --python .venv/lowest -c .venv/lowest/versions.txt -e '.[dev]'
 	.venv/lowest/bin/pytest -q -n auto
+
+site: .venv/installed-dev
+	$(BIN)/mkdocs build -q
 
 coq:
 	cd proofs/coq && coq_makefile -f _CoqProject -o CoqMakefile && $(MAKE) -f CoqMakefile
