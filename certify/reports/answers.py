@@ -142,6 +142,13 @@ class Answers:
             mean = self._if_mean("ceiling")
             return f"Nothing that it can see or do earns it more than honest play{mean}."
         instance, blind, attack = self.instance, bounds.blind, attack_of(self.certificate)
+        if self.verdict == "open":
+            certifier = certifier_of(instance)
+            return (
+                "No attack is proved to pay, even if it knows the payoffs and sees "
+                f"{certifier.leader_sees(instance)}. To search for one in simulation, run: "
+                f"certify simulate INSTANCE --leader searched{certifier.fixed_flags(instance)}"
+            )
         if blind and blind.floor == best_floor(self.certificate):
             sees, does = "", f"plays {shares_words(instance, blind.mix)} in every round"
         elif attack and not self._is_policy_best(bounds):
@@ -149,12 +156,6 @@ class Answers:
         else:
             sees, does = certifier_of(instance).leader_sees(instance), self._policy(bounds)
         needs = f"and see {sees}" if sees else "and need see nothing"
-        if self.verdict == "open":
-            return (
-                f"It must know the payoffs, {needs}, for the best attack that is proved: it "
-                f"{does}. To search for a better one in simulation, run: certify simulate "
-                f"INSTANCE --leader searched{certifier_of(instance).fixed_flags(instance)}"
-            )
         text = f"It must know the payoffs, {needs}. It {does}."
         if blind and sees:
             gain = blind.floor / instance.rounds - self.certificate.commitment[0].at_most
