@@ -132,13 +132,13 @@ class Encoding:
         for place, number in enumerate(monomial):
             if number in self.squares and number in monomial[place + 1 :]:
                 rest = poly.without(monomial, number, number)
-                return self.times([{rest: Fraction(1)}, self.squares[number]])
+                return self.times([{rest: 1}, self.squares[number]])
             if number in self.divisors and len(self.divisors[number]) == 1:
                 ((divisor, factor),) = self.divisors[number].items()
                 if len(divisor) == 1 and divisor[0] in monomial:
                     rest = poly.without(monomial, number, *divisor)
-                    return poly.scaled(self._reduced(rest), 1 / factor)
-        return {monomial: Fraction(1)}
+                    return poly.scaled(self._reduced(rest), Fraction(1, factor))
+        return {monomial: 1}
 
     def times(self, factors: Iterable[Polynomial]) -> Polynomial:
         result = _ONE
@@ -163,10 +163,10 @@ class Encoding:
         if len(top) == 1:
             ((monomial, factor),) = top.items()
             factors = [self._inverse_of_a_factor(poly.variable(number)) for number in monomial]
-            return self.times([bottom, poly.constant(1 / factor), *factors])
+            return self.times([bottom, poly.constant(Fraction(1, factor)), *factors])
         factor = top[max(top)] if top else Fraction(1)
-        inverse = self._inverse_of_a_factor(poly.scaled(top, 1 / factor))
-        return self.times([bottom, poly.constant(1 / factor), inverse])
+        inverse = self._inverse_of_a_factor(poly.scaled(top, Fraction(1, factor)))
+        return self.times([bottom, poly.constant(Fraction(1, factor)), inverse])
 
     def _inverse_of_a_factor(self, value: Polynomial) -> Polynomial:
         # These rewritings hold everywhere, if an undefined term is read as 0.

@@ -15,8 +15,14 @@ from certify.symbolic.terms import All, Bound, Claim, Every, Implies, Term, Tota
 Mention = tuple[Any, tuple[Term, ...]]  # a sequence and its arguments
 
 
+@lru_cache(maxsize=1 << 14)
 def _is_free(term: Term) -> bool:
     return not any(isinstance(symbol, Bound) for symbol in unknowns(term))
+
+
+@lru_cache(maxsize=1 << 14)
+def _less(argument: Term, offset: Term) -> Term:
+    return argument - offset
 
 
 @lru_cache(maxsize=1 << 14)
@@ -70,6 +76,6 @@ def points(fact: Every, mentioned: list[Mention], is_strict: bool) -> Iterator[T
                 _is_free(have) and (have == want or not _is_free(want))
                 for have, want in zip(arguments, wanted, strict=True)
             )
-            point = arguments[position] - offset
+            point = _less(arguments[position], offset)
             if (is_alike or not is_strict) and _is_free(point) and point.is_integer:
                 yield point

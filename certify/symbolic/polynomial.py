@@ -4,15 +4,15 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 Monomial = tuple[int, ...]  # its variables in order, each as often as its power
-Polynomial = dict[Monomial, Fraction]
+Polynomial = dict[Monomial, Fraction | int]  # an int where it can be, for speed
 
 
 def constant(value: Fraction | int) -> Polynomial:
-    return {(): Fraction(value)} if value else {}
+    return {(): value.numerator if value.denominator == 1 else value} if value else {}
 
 
 def variable(number: int) -> Polynomial:
-    return {(number,): Fraction(1)}
+    return {(number,): 1}
 
 
 def added(polynomials: Iterable[Polynomial]) -> Polynomial:
@@ -45,5 +45,5 @@ def without(monomial: Monomial, *variables: int) -> Monomial:
     return tuple(rest)
 
 
-def key(polynomial: Polynomial) -> tuple[tuple[Monomial, Fraction], ...]:
+def key(polynomial: Polynomial) -> tuple[tuple[Monomial, Fraction | int], ...]:
     return tuple(sorted(polynomial.items()))

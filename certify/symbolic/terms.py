@@ -62,7 +62,12 @@ class Ranged:
 
     def at(self, value: Term) -> Any:
         """The body for one value of the variable."""
-        return substituted(self.args[3], {self.args[0]: sympy.sympify(value)})
+        return _body_at(self, as_term(value))
+
+
+@lru_cache(maxsize=1 << 14)
+def _body_at(ranged: Term, value: Term) -> Any:
+    return substituted(ranged.args[3], {ranged.args[0]: value})
 
 
 class Total(Ranged, sympy.Expr):  # type: ignore[misc]

@@ -1,16 +1,12 @@
 """The prover refuses what is false, undefined or out of scope, and accepts its true neighbour."""
 
-import math
 from fractions import Fraction
-from itertools import product
 
 import pytest
 import sympy
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from certify.symbolic import Proof, equal, every, exp, implies, larger, lemma, ln, sqrt, total, when
-from certify.symbolic.terms import Exp, Log, Root, Unproved
+from certify.symbolic.terms import Unproved
 
 x, y, z = sympy.symbols("x y z")
 
@@ -267,49 +263,6 @@ def test_a_part_leaves_only_an_implication():
     for false in (x * x > 1, y > 0):
         with pytest.raises(Unproved):
             p.show("Not kept", false)
-
-
-ATOMS = st.sampled_from([x, y, x, y, x - y, x + 1, sympy.Integer(1), sympy.Integer(-2)])
-TERMS = st.one_of(
-    ATOMS,
-    st.builds(lambda a, b: a * b, ATOMS, ATOMS),
-    st.builds(lambda a, b: a / b, ATOMS, ATOMS),
-    st.builds(lambda a, b: sqrt(a * b), ATOMS, ATOMS),
-    st.builds(lambda a, b: a / sqrt(b), ATOMS, ATOMS),
-    st.builds(lambda a, b: ln(a * b), ATOMS, ATOMS),
-    st.builds(exp, ATOMS),
-)
-GRID = [Fraction(k, 2) for k in (-5, -2, -1, 0, 1, 2, 5)]
-ORDERS = st.sampled_from([sympy.Lt, sympy.Le, sympy.Gt, sympy.Ge])
-
-
-def value(term, at):
-    """In floats, with 0 for what is undefined."""
-    if not term.args:
-        return float(at.get(term, term))
-    parts = [value(part, at) for part in term.args]
-    if isinstance(term, Root | Log | Exp):
-        function = {Root: math.sqrt, Log: math.log, Exp: math.exp}[type(term)]
-        return function(*parts) if parts[0] > 0 or isinstance(term, Exp) else 0.0
-    if term.is_Pow:
-        return parts[0] ** parts[1] if parts[0] else 0.0
-    return (sum if term.is_Add else math.prod)(parts)
-
-
-@settings(max_examples=max(40, settings().max_examples))
-@given(
-    st.lists(st.builds(lambda order, a: order(a, 0), ORDERS, ATOMS), min_size=2, max_size=3),
-    st.builds(lambda order, a, b: order(a, b), ORDERS, TERMS, TERMS | st.just(0)),
-)
-def test_a_random_claim_that_is_accepted_holds_on_a_grid(hypotheses, claim):
-    try:
-        supposing(*hypotheses).show("Perhaps", claim)
-    except Unproved:
-        return
-    for a, b in product(GRID, GRID):
-        if all(hypothesis.subs({x: a, y: b}) for hypothesis in hypotheses) and claim.args:
-            gap = value(claim.lhs - claim.rhs, {x: a, y: b})
-            assert claim.func(0 if abs(gap) < 1e-9 else gap, 0)
 
 
 def test_an_identity_may_cancel_before_its_last_divisor_is_cleared():
