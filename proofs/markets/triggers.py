@@ -210,7 +210,12 @@ def optimism_is_bounded(p: Proof) -> Claim:
     p.given("The indices' widths", every(1, n, lambda i: square(i) >= 0))
     p.given("The arm passed its last test", arm.passes(n))
     optimism = total(1, n, lambda i: upper_index(estimate(i), square(i), REAL) - arm.mean(i))
-    return optimism <= 2 * total(1, n, lambda i: sqrt(square(i))) + 2 * arm.width(n)
+    widths = total(1, n, lambda i: sqrt(square(i)))
+    parts = p.show(
+        "The indices lie 2w apart",
+        equal(optimism, arm.excess(n) + total(1, n, arm.noise) + 2 * widths),
+    )
+    return [parts, optimism <= 2 * widths + 2 * arm.width(n)]
 
 
 @statement(

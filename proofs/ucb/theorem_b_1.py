@@ -67,7 +67,7 @@ def noisy(p: Proof, ends: str) -> tuple[Rounds, Rounds, Term, Term]:
     errata=(FROZEN_RIVALS,),
 )
 def noisy_dominance(p: Proof) -> Claim:
-    """It holds of the rivals' real counts. `box-locked` covers counts that are not known."""
+    """The target is played, given the rivals' real counts. `box-locked` covers unknown ones."""
     run, true, c2, r = noisy(p, "t₀ s")
     s, j, c = run.end, run.target, sqrt(c2)
     (mean, plays), (best, fewest) = baited(p, true), p.numbers("B_μ N_min")

@@ -63,4 +63,6 @@ def reverting_total(p: Proof) -> Claim:
         p.use(scaled, horizon - tau - sure - 1, least, l_star)
         p.show("The last locked round is T", equal(horizon * l_star, (tau + locked) * l_star))
         p.show("Add up", earned >= unsure)
-    return [implies(escape <= horizon, earned >= exact), earned >= unsure]
+    last = unsure_tail_total(1, at_escape, later, l_star, REAL)
+    tight = p.show("With one round left nothing is given away", equal(last, at_escape))
+    return [implies(escape <= horizon, earned >= exact), earned >= unsure, tight]

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from broken_formulas import FORMULAS, on_symbols
 
-from certify.symbolic import Proof
 from certify.symbolic.run import statements
 from certify.symbolic.statement import Outcome
 
@@ -15,20 +14,18 @@ STATEMENTS = statements()
 
 
 class Run(NamedTuple):
-    proof: Proof
     outcome: Outcome
     formulas: frozenset  # those that the proof gave symbols to
 
 
 @cache
 def runs():
-    found, called = {}, set()
+    found, called, library = {}, set(), {}
     with ExitStack() as stack:
         for formula in FORMULAS:
             source = inspect.getsource(formula)
             stack.enter_context(on_symbols(formula, source, lambda f=formula: called.add(f)))
         for statement in STATEMENTS:
             called.clear()
-            proof = Proof()
-            found[statement] = Run(proof, statement.check(proof), frozenset(called))
+            found[statement] = Run(statement.check(library=library), frozenset(called))
     return found

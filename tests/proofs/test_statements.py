@@ -22,6 +22,15 @@ def test_each_proof_goes_through_from_hypotheses_that_can_hold(name):
     assert NO_INSTANCE not in outcome.in_words
 
 
+@pytest.mark.parametrize(
+    "name", ["lemma-4.1", "theorem-4.3", "theorem-5.1", "theorem-6.1", "lemma-c.3"]
+)
+def test_the_main_results_are_about_the_followers_rounds_and_have_no_step_in_words(name):
+    outcome = outcomes()[name]
+    assert outcome.in_words == () and outcome.coq == re.sub("[-.]", "_", name)
+    assert "N(t, k) = N(t − 1, k) + (1 if y(t) = k, else 0)" in outcome.hypotheses
+
+
 def test_each_coq_name_is_a_theorem_of_the_library():
     library = "\n".join(path.read_text(encoding="utf-8") for path in COQ.rglob("*.v"))
     theorems = set(re.findall(r"^\s*(?:Theorem|Lemma|Corollary) (\w+)", library, re.MULTILINE))

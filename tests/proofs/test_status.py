@@ -1,11 +1,12 @@
 """A status says no more than was shown, and a false statement gets true numbers."""
 
 import math
+import re
 
 import pytest
 import sympy
 
-from certify.symbolic import Erratum, equal, every, lemma, ln, sqrt, statement
+from certify.symbolic import Erratum, equal, every, lemma, ln, solver, sqrt, statement
 from certify.symbolic.proof import NO_INSTANCE
 from certify.symbolic.statement import IN_PROSE
 
@@ -91,6 +92,21 @@ def test_contradictory_hypotheses_prove_nothing(hypotheses):
     outcome = outcome_of(prove)
     assert "contradict" in outcome.failure if outcome.failure else NO_INSTANCE in outcome.in_words
     assert outcome.status in ("failed", "argued")
+
+
+def test_z3_is_limited_by_its_steps_and_never_by_a_clock(monkeypatch):
+    asked, answer = {}, solver._answer
+
+    def recorded(context, script):
+        asked.setdefault(context, []).append(script)
+        return answer(context, script)
+
+    monkeypatch.setattr(solver, "_answer", recorded)
+    solver._decided.cache_clear()
+    assert outcome_of(grows).status == "proved" and len(asked) > 1
+    for scripts in asked.values():
+        assert scripts[0].startswith("(set-option :rlimit ")
+        assert not re.search("timeout|try-for", " ".join(scripts))
 
 
 def test_two_lemmas_that_cite_each_other_fail():
