@@ -1,5 +1,6 @@
 """`certify prove`."""
 
+import sys
 from dataclasses import asdict
 from typing import Annotated
 
@@ -21,9 +22,11 @@ def prove(
     json: Json = False,
 ) -> None:
     """Do the general theorems hold, and which of the papers' do not?"""
-    from certify.symbolic.run import prove_statements, require_no_failure
+    from certify.symbolic.run import is_file, prove_statements, require_no_failure
     from certify.symbolic.words import outcomes_text
 
+    if is_file(statement):
+        print(f"{statement} is run as Python code.", file=sys.stderr)
     with shown_progress() as progress:
         outcomes = prove_statements(statement, progress)
     if json:

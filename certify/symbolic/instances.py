@@ -5,7 +5,9 @@ every claim has been evaluated at it, with the true functions and with no term u
 """
 
 import operator
-from collections.abc import Callable, Iterator, Sequence
+import random
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import cache
 from itertools import starmap
@@ -17,6 +19,7 @@ from sympy.core.evalf import PrecisionExhausted
 from sympy.core.function import AppliedUndef
 
 from certify.symbolic.terms import (
+    UNDEFINED_POWER,
     All,
     Claim,
     Every,
@@ -37,7 +40,8 @@ from certify.symbolic.terms import (
 )
 
 LONGEST_RANGE = 4
-_PROPOSALS, _WORK = 12, 300_000
+_PROPOSALS, _WORK, _DRAWS = 12, 300_000, 400
+_ROUND = sympy.sympify("[0, 1, 1, 2, 2, 3, 5, 10, 100, 10**4, 10**9, -1, -2, 1/2, 1/10, 9/10, 3/2]")
 _ORDERS: dict[str, Callable[[Any, Any], Any]] = {
     "<": operator.lt,
     "<=": operator.le,
@@ -51,6 +55,10 @@ _TRUE_FUNCTIONS = {Root: sympy.sqrt, Log: sympy.log, Exp: sympy.exp}
 
 class _Undefined(Exception):
     """A term has no value, or a sign is too close to call."""
+
+
+def _is_unknown(term: Term) -> bool:
+    return bool(term.is_Symbol or isinstance(term, AppliedUndef))
 
 
 def _unrolled(term: Term, length: int, limits: list[Claim]) -> Term:
@@ -107,7 +115,7 @@ class _Search:
             base = self.read(term.base if term.exp > 0 else Reciprocal(term.base))
             return z3.Product([base] * abs(int(term.exp)))
         parts = [self.read(part) for part in term.args]
-        if term.is_Symbol or isinstance(term, AppliedUndef):
+        if _is_unknown(term):
             return self._fresh(term)
         if term.is_Relational:
             self.comparisons.append(term)
@@ -169,44 +177,30 @@ def _sign(value: Term) -> int:
         raise _Undefined from None
 
 
-class _Proposal:
-    """Exact values for the unknowns, each taken from z3's model when it is first needed."""
+class _Point:
+    """Exact values for the unknowns, each chosen when it is first needed."""
 
-    def __init__(self, search: _Search, model: Any) -> None:
-        self.search, self.model = search, model
+    def __init__(self, choose: Callable[[Term], Term], equations: Iterable[Claim]) -> None:
+        self.choose = choose
         self.values: dict[Term, Term] = {}
         self.value = cache(self._value)
-        # z3 can only approximate the x of x = ln 2, so such an equation gives the value.
-        for claim in search.comparisons:
-            if claim.rel_op == "==" and z3.is_true(self.modelled(claim)):
-                for one, other in (claim.args, claim.args[::-1]):
-                    self._define(one, other)
-
-    def modelled(self, term: Term) -> Any:
-        return self.model.eval(self.search.read(term), model_completion=True)
+        # Nobody would hit on the x of x = ln 2, so such an equation gives the value.
+        for claim in equations:
+            for one, other in (claim.args, claim.args[::-1]):
+                if _is_unknown(one) and not one.is_integer:
+                    with suppress(_Undefined):
+                        self.values.setdefault(self._unknown(one), self.value(other))
 
     def _unknown(self, term: Term) -> Term:
         return term.func(*map(self.value, term.args)) if term.args else term
 
-    def _define(self, unknown: Term, term: Term) -> None:
-        if (unknown.is_Symbol or isinstance(unknown, AppliedUndef)) and not unknown.is_integer:
-            try:
-                self.values.setdefault(self._unknown(unknown), self.value(term))
-            except _Undefined:
-                return
-
     def _value(self, term: Term) -> Term:
         if term.is_Rational:
             return term
-        if term.is_Symbol or isinstance(term, AppliedUndef):
-            number = self.modelled(term)
-            if z3.is_algebraic_value(number):
-                coefficients = [sympy.Rational(str(c)) for c in reversed(number.poly())]
-                roots = sympy.Poly(coefficients, sympy.Dummy()).real_roots()
-                return self.values.setdefault(self._unknown(term), roots[number.index() - 1])
-            if not z3.is_rational_value(number):
-                raise _Undefined
-            return self.values.setdefault(self._unknown(term), sympy.Rational(number.as_string()))
+        if term.func == UNDEFINED_POWER:
+            raise _Undefined
+        if _is_unknown(term):
+            return self.values.setdefault(self._unknown(term), self.choose(term))
         if isinstance(term, When):
             return self.value(term.args[1 if self.holds(term.args[0]) else 2])
         parts = [self.value(part) for part in term.args]
@@ -237,6 +231,27 @@ class _Proposal:
             return all(map(self.holds, claims))
         except _Undefined:
             return False
+
+
+class _Proposal(_Point):
+    """The point of z3's model."""
+
+    def __init__(self, search: _Search, model: Any) -> None:
+        self.search, self.model = search, model
+        equations = [claim for claim in search.comparisons if claim.rel_op == "=="]
+        super().__init__(self._number, [e for e in equations if z3.is_true(self.modelled(e))])
+
+    def modelled(self, term: Term) -> Any:
+        return self.model.eval(self.search.read(term), model_completion=True)
+
+    def _number(self, unknown: Term) -> Term:
+        number = self.modelled(unknown)
+        if z3.is_algebraic_value(number):
+            coefficients = [sympy.Rational(str(c)) for c in reversed(number.poly())]
+            return sympy.Poly(coefficients, sympy.Dummy()).real_roots()[number.index() - 1]
+        if not z3.is_rational_value(number):
+            raise _Undefined
+        return sympy.Rational(number.as_string())
 
     def pins(self) -> Iterator[Any]:
         """Keep the arguments of √, ln and exp as they are, and correct the functions' values."""
@@ -277,6 +292,17 @@ def _found(claims: list[Claim]) -> dict[Term, Term] | None:
     return None
 
 
+def _drawn(claims: list[Claim]) -> dict[Term, Term] | None:
+    """Try round numbers, which often work where ln and √ mislead z3."""
+    draws, wholes = random.Random(0), [number for number in _ROUND if number.is_Integer]
+    equations = [claim for claim in claims if isinstance(claim, sympy.Eq)]
+    for _ in range(_DRAWS):
+        point = _Point(lambda x: draws.choice(wholes if x.is_integer else _ROUND), equations)
+        if point.meets(claims):
+            return point.values
+    return None
+
+
 def _first_terms(claim: Claim) -> Iterator[Claim]:
     if isinstance(claim, All):
         for part in claim.args:
@@ -296,6 +322,7 @@ def numbers_for(claims: Sequence[Claim], *, no_empty_range: bool) -> dict[Term, 
     for length in lengths:
         limits: list[Claim] = []
         unrolled = [_unrolled(claim, length, limits) for claim in claims]
-        if (values := _found([*dict.fromkeys(limits), *unrolled])) is not None:
+        wanted = [*dict.fromkeys(limits), *unrolled]
+        if (values := _found(wanted)) is not None:
             return values
-    return None
+    return _drawn(wanted)

@@ -30,6 +30,9 @@ class _Printer(StrPrinter):  # type: ignore[misc]
         name = names.get(term.func.__name__, term.func.__name__.replace("*", "\0"))
         return f"{name}({self.stringify(term.args, ', ')})"
 
+    def _print_MinMaxBase(self, term: Term) -> str:
+        return f"{term.func.__name__.lower()}({self.stringify(term.args, ', ')})"
+
     def _print_Power(self, term: Term) -> str:
         return str(self._print(sympy.Pow(*term.args, evaluate=False)))
 

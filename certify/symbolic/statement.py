@@ -143,7 +143,10 @@ class Statement(Lemma):
         except NotShown as error:
             failure, stated = str(error), self._read()
             counterexample = _counterexample(stated, error)
-            failure += f"; {counterexample or 'no counterexample was found either'}"
+            if counterexample and counterexample.refutes == "conclusion":
+                failure = str(counterexample)
+            else:
+                failure += f"; {counterexample or 'no counterexample was found either'}"
         except (Unproved, FalseClaim) as error:
             failure = str(error)
 

@@ -12,6 +12,7 @@ from sympy.logic.boolalg import Boolean
 Term = Any  # a sympy expression, an int or a Fraction
 Claim = Any  # a comparison of terms, or a logical combination of claims; a list means "and"
 _HIGHEST_POWER = 100
+UNDEFINED_POWER = sympy.Function("undefined power")  # x^y for x ≤ 0, of which nothing is known
 
 
 class Unproved(Exception):
@@ -308,7 +309,7 @@ def spelled_out(term: Term) -> Term:
     term = as_term(term)
     if isinstance(term, Power):
         base, exponent = term.args
-        undefined = sympy.Function("undefined power")(base, exponent)
+        undefined = UNDEFINED_POWER(base, exponent)
         return When(compared(">", base, 0), Exp(product([exponent, Log(base)])), undefined)
     if isinstance(term, sympy.Abs):
         return When(compared(">=", term.args[0], 0), term.args[0], -term.args[0])

@@ -11,6 +11,7 @@ from certify.symbolic import (
     Term,
     equal,
     every,
+    exp,
     lemma,
     ln,
     statement,
@@ -53,6 +54,24 @@ def seldom_played(p: Proof, c2: Term, t: Term, tau: Term, *numbers: Term) -> Cla
     return p.use(few_plays, c2, tau, count, alpha - beta)
 
 
+@lemma("By then ln t has grown by d²/c²", "c² τ q d")
+def late_enough(p: Proof, c2: Term, tau: Term, q: Term, d: Term) -> Claim:
+    factor = exp(d * d / c2)
+    p.given("The rounds", c2 > 0, tau >= 1, q >= tau * factor)
+    p.use(scaled, tau, 1, factor)
+    p.ln_product(tau, factor)
+    p.use(scaled, c2, ln(tau) + d * d / c2, ln(tau + q + 1))
+    return [q >= tau, c2 * ln(tau + q + 1) >= c2 * ln(tau) + d * d]
+
+
+@lemma("Plays that are many at the horizon are many before it", "c² t T N q d")
+def many_plays(p: Proof, c2: Term, t: Term, horizon: Term, count: Term, q: Term, d: Term) -> Claim:
+    many = q > 4 * c2 * ln(horizon) / (d * d)
+    p.given("The rounds", c2 > 0, t >= 1, t <= horizon, count >= 0, d > 0, many)
+    p.use(scaled, c2, ln(t), ln(horizon))
+    return (count + q) * d * d / 4 > c2 * ln(t)
+
+
 @statement(
     "linear-lock-in",
     "A short honeypot cannot buy a lock-in of Θ(T)",
@@ -66,9 +85,8 @@ def seldom_played(p: Proof, c2: Term, t: Term, tau: Term, *numbers: Term) -> Cla
     ),
 )
 def lock_in_ends(p: Proof) -> Claim:
-    """If some rival pays β < α in the honeypot, the lock-in is over once q ≥ N*,
-    ln t ≥ ln τ + (α − β)²/c² and N* + q > 4c²·ln t/(α − ρ)², where t = τ + q + 1. Some
-    q = O(τ + ln T) meets all three."""
+    """If some rival pays β < α in the honeypot, the target's index is behind once
+    q ≥ τ·exp((α − β)²/c²) and q > 4c²·ln T/(α − ρ)². So Δ = O(τ + ln T)."""
     (run, c2), (k, q), (alpha, beta, rho) = (
         follower(p, "t₀ τ"),
         p.integers("k q"),
@@ -83,6 +101,7 @@ def lock_in_ends(p: Proof) -> Claim:
     p.given(
         "The state after the opening",
         run.start <= tau,
+        run.count(run.start, j) <= run.start,
         equal(run.count(run.start, k), 1),
         *means(run.start),
     )
@@ -93,7 +112,13 @@ def lock_in_ends(p: Proof) -> Claim:
         return (run.count(t, k) - 1) * lead * lead <= c2 * ln(tau)
 
     def holds(t: Term) -> Claim:
-        return [run.count(t, j) >= 1, run.count(t, k) >= 1, *means(t), seldom(t)]
+        return [
+            run.count(t, j) >= 1,
+            run.count(t, j) <= t,
+            run.count(t, k) >= 1,
+            *means(t),
+            seldom(t),
+        ]
 
     p.use(scaled, lead * lead, run.count(run.start, k), 1)
     with p.induct(
@@ -118,9 +143,12 @@ def lock_in_ends(p: Proof) -> Claim:
     p.show("At the switch", *holds(tau))
 
     t, own, count, half = tau + q + 1, run.count(tau, j), run.count(tau, k), (alpha - rho) / 2
-    p.given("The trap has gone on", q >= own, c2 * ln(t) >= c2 * ln(tau) + lead * lead)
-    p.given("The target has many plays", (own + q) * half * half > c2 * ln(t))
-    p.instance(equal(q, 300), equal(k, 2), equal(alpha, 2), equal(beta, 0), equal(rho, 0))
+    (horizon,) = p.integers("T")
+    p.given("The trap has gone on", t <= horizon, q >= tau * exp(lead * lead / c2))
+    p.given("The target has many plays", q > 4 * c2 * ln(horizon) / (alpha - rho) ** 2)
+    p.instance(equal(q, 300), equal(horizon, 400), equal(k, 2), equal(alpha, 2), equal(rho, 0))
+    p.use(late_enough, c2, tau, q, lead)
+    p.use(many_plays, c2, t, horizon, own, q, alpha - rho)
     p.use(large_bonus, c2, t, count, lead)
     p.use(small_bonus, c2, t, own + q, half)
     p.use(mean_falls, own, alpha, rho, own, q)

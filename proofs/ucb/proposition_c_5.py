@@ -62,4 +62,5 @@ def falsification(p: Proof) -> Claim:
         and toy_margin("0.2", 0) > 0
         and toy_reverting_total("0.2", 0) < HORIZON * VALUE / 2,
     )
+    p.argue("In that example half of T·V is the simulated baseline, since UCB alternates at x_SSE.")
     return total(1, seeds, score) / seeds > 0

@@ -86,6 +86,7 @@ def test_a_file_of_your_own_runs_its_own_statements(tmp_path):
     result = run("prove", str(path), "--json")
     (listed,) = json.loads(result.stdout)["statements"]
     assert (result.exit_code, listed["name"], listed["status"]) == (0, "roots", "proved")
+    assert "is run as Python code" in result.stderr
     assert "√(x + y) ≤ √x + √y" in str(certify.prove(path))
 
 

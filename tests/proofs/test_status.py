@@ -79,6 +79,7 @@ def test_a_step_in_words_is_argued_and_so_is_all_that_uses_it(prove, gap, cited)
         lambda x, n, f: [n > 0, n < 1],
         lambda x, n, f: [x > 0, x < 7, ln(x) > 2],  # z3 alone takes this to be possible
         lambda x, n, f: [equal(x, 0), 1 / x > 5],
+        lambda x, n, f: [equal(x, 0), n >= 1, x**n > 5],
         lambda x, n, f: [n >= 1, every(1, n, lambda t: f(t) > f(t - 1)), f(n) < f(0)],
         lambda x, n, f: [every(1, n, lambda t: [f(t) > 0, f(t) < 0])],  # it holds only of no round
     ],
@@ -164,6 +165,16 @@ def test_a_counterexample_holds_for_the_true_logarithm():
     assert x >= 1 and math.log(x) > x / 3
     true_but_unproved = bounded_by(lambda x: 2 * x / 5)
     assert (true_but_unproved.status, true_but_unproved.counterexample) == ("failed", None)
+
+
+def test_a_counterexample_is_found_where_roots_of_logarithms_mislead_z3():
+    def prove(p):
+        t, n = p.numbers("t N")
+        p.given("A played action", t >= 2, n >= 1)
+        return sqrt(ln(t + 1) / (n + 1)) <= sqrt(ln(t) / n)
+
+    n, t = map(sympy.Rational, outcome_of(prove).counterexample.values.values())
+    assert t >= 2 and n >= 1 and math.log(t + 1) / (n + 1) > math.log(t) / n
 
 
 def test_a_false_step_of_a_true_statement_is_named_as_such():
