@@ -9,9 +9,10 @@ import numpy as np
 
 from certify.kernel.ucb.settings import Ucb
 from certify.model.game import Game, Matrix
-from certify.model.instance import Instance
+from certify.model.instance import Instance, Noise
 
 Payoffs = tuple[Any, Any]
+COINS = Noise(Fraction(1, 2), bernoulli=True)
 
 
 def uniform(size: int, seed: int) -> Payoffs:
@@ -38,7 +39,7 @@ def exact_game(payoffs: Payoffs) -> Game:
     return Game(leader, follower)
 
 
-def against_ucb(payoffs: Payoffs, c_squared: int = 4, horizon: int = 20_000) -> Instance:
+def against_ucb(payoffs: Payoffs, c_squared: Fraction | int = 4, horizon: int = 20_000) -> Instance:
     return Instance(exact_game(payoffs), horizon=horizon, follower=Ucb((Fraction(c_squared),) * 2))
 
 

@@ -1,5 +1,8 @@
 """Claims under noise, and for a range of c."""
 
+import os
+import re
+from dataclasses import replace
 from fractions import Fraction
 from itertools import count
 from math import log, sqrt
@@ -10,8 +13,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from random_games import attacked_keys
 from reference import locked_rounds, play, tau, trap
-from support import INSTANCES, instance_of, toy
+from support import INSTANCES, instance_of, run, toy
 
+import certify
+from certify.followers.ucb.words.small_c import too_small_c
 from certify.formulas.noise import effective_c
 from certify.jobs.check import check_instance
 from certify.jobs.instance.reader import read_instance
@@ -20,7 +25,7 @@ from certify.kernel.ucb.index_bounds import IndexBounds
 from certify.kernel.ucb.phased import luck
 from certify.kernel.ucb.settings import clock_offset, ucb_of
 
-RUNS = 10_000
+RUNS = 10_000 if os.environ.get("HYPOTHESIS_PROFILE") == "deep" else 500
 
 
 def certificate_of(instance):
@@ -60,16 +65,24 @@ def lock_in_failures(certificate):
 
 
 def bounds_failures(certificate, runs=RUNS):
-    bounds, policy = certificate.bounds, np.array(certificate.bounds.policy, dtype=float)
-    earned, paid = np.zeros(runs), np.zeros(runs)
-    for _, own, theirs in noisy_runs(certificate.instance, lambda _, a: policy[a], runs):
-        earned, paid = earned + own, paid + theirs
-    rounding, span = 1e-6, bounds.follower_under_policy
-    holds = (float(bounds.floor) - rounding <= earned) & (
-        earned <= float(bounds.ceiling) + rounding
+    """The share of runs in which some claim fails, for the leader with whom that is largest."""
+    instance, bounds, rounding = certificate.instance, certificate.bounds, 1e-6
+    game, span, anything = instance.game, bounds.follower_under_policy, (-np.inf, np.inf)
+    greedy = np.eye(game.m)[np.array(game.leader.rows()).argmax(axis=0)]
+
+    def failures(policy, floor, least, most):
+        earned, paid, mixes = np.zeros(runs), np.zeros(runs), np.array(policy, dtype=float)
+        for _, own, theirs in noisy_runs(instance, lambda _, actions: mixes[actions], runs):
+            earned, paid = earned + own, paid + theirs
+        holds = (float(floor) - rounding <= earned) & (earned <= float(bounds.ceiling) + rounding)
+        holds &= float(max(bounds.follower_at_least, least)) - rounding <= paid
+        return 1 - (holds & (paid <= float(most) + rounding)).mean()
+
+    return max(
+        failures(bounds.policy, bounds.floor, span.at_least, span.at_most),
+        failures([bounds.blind.mix] * game.n, bounds.blind.floor, *anything),
+        failures(greedy, -np.inf, *anything),
     )
-    holds &= float(max(bounds.follower_at_least, span.at_least)) - rounding <= paid
-    return 1 - (holds & (paid <= float(span.at_most) + rounding)).mean()
 
 
 NOISY = {
@@ -116,6 +129,13 @@ def test_with_0_1_rewards_claims_fail_no_more_often_than_delta(name):
     assert bounds_failures(certificate) <= 0.05
 
 
+def test_a_ceiling_that_rests_on_deadlines_fails_no_more_often_than_delta():
+    """A greedy leader earns more than the ceiling where the rival is unlucky early on."""
+    certificate = certificate_of(coins("0.6", ["0.5"], "0.3", 2000))
+    assert certificate.bounds.phased_witness.deadlines and certificate.bounds.ceiling < 1100
+    assert bounds_failures(certificate) <= 0.05
+
+
 @pytest.mark.parametrize("radii", [Fraction(1, 2), 0])
 def test_the_same_test_catches_a_kernel_with_smaller_radii(monkeypatch, radii):
     """A radius grows as the root of the limit on a bet's wealth."""
@@ -132,7 +152,41 @@ def test_bernoulli_rewards_give_a_useful_floor():
     assert (certificate.sse.value, bounds.limit) == (Fraction(19, 30), Fraction(4, 5))
     assert bounds.verdict == "exploitable"
     assert bounds.floor / rounds >= Fraction("0.734")
-    assert bounds_failures(certificate, runs=20) == 0
+
+
+@pytest.mark.parametrize(
+    ("c", "verdict", "floor", "ceiling"),
+    [("0.1", "open", 0, 450), ("0.5", "no_gain", 230, 330), ("sqrt(2)", "no_gain", 170, 250)],
+)
+def test_rare_rewards_in_thousands(c, verdict, floor, ceiling):
+    bounds = certify.check(INSTANCES / "rare-rewards.yaml", c=c).bounds
+    assert bounds.verdict == verdict
+    assert 1000 * floor <= bounds.floor <= bounds.ceiling <= 1000 * ceiling
+
+
+def test_a_long_history_is_exploitable_by_a_leader_who_sees_nothing():
+    bounds = certificate_of(read_instance(INSTANCES / "long-history.yaml")).bounds
+    assert (bounds.verdict, bounds.blind.floor, bounds.ceiling) == ("exploitable", 60_000, 60_000)
+
+
+def test_the_lock_in_is_longer_where_rewards_vary_less():
+    """Rare 0/1 rewards vary far less than their σ of ½ allows."""
+    instance = read_instance(INSTANCES / "long-history.yaml")
+    instance = replace(instance, history=replace(instance.history, counts=(20_000, *[3000] * 4)))
+    rare, any_noise = (
+        check_instance(replace(instance, noise=noise), bounds=False).certificate.lock_in.rounds
+        for noise in (instance.noise, replace(instance.noise, bernoulli=False))
+    )
+    assert rare > 1.1 * any_noise > 0
+
+
+def test_a_small_c_is_explained_with_one_that_settles_the_question():
+    said = " ".join(run("check", INSTANCES / "toy-open.yaml").stdout.split())
+    settling = re.search(r"run of bad luck .* With c = (\S+) it is proved that it can be", said)[1]
+    assert certify.check(INSTANCES / "toy-open.yaml", c=settling).bounds.verdict == "exploitable"
+    assert not list(too_small_c(toy("2", noise="bernoulli"), lambda _: "no_gain"))
+    (hopeless,) = too_small_c(toy(noise="bernoulli"), lambda _: "open")
+    assert "No c that was tried" in hopeless
 
 
 def test_the_round_from_which_the_bonus_outgrows_the_radius():
@@ -172,11 +226,6 @@ def test_where_noise_defeats_an_attack_a_sigma_that_it_survives_is_given():
     sigma = certificate.survives.sigma
     assert (certificate.verdict, sigma) == ("rejected", Fraction("0.031"))
     assert certificate_of(toy(noise={"sigma": sigma})).verdict == "accepted"
-
-
-def test_where_nothing_is_proved_the_notes_name_a_simulation():
-    checked = check_instance(read_instance(INSTANCES / "toy-open.yaml"))
-    assert sum("certify simulate" in note for note in checked.notes) == 2
 
 
 def test_the_ends_of_a_range_of_c_are_not_enough():

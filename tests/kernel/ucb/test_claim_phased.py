@@ -31,7 +31,7 @@ from certify.kernel.ucb.exploration import HoneypotPhase
 from certify.kernel.ucb.lock_in import check_lock_in
 from certify.kernel.ucb.phased.bounds import indices_on, phased_totals
 from certify.kernel.ucb.phased.ceiling import PhasedCeiling, leader_offers, spiteful_offers
-from certify.kernel.ucb.phased.floor import is_lucky_cap, phased_policy_totals
+from certify.kernel.ucb.phased.floor import _cell_total, is_lucky_cap, phased_policy_totals
 from certify.kernel.ucb.phased.forced import ForcedPlays, forced_in_cells
 from certify.kernel.ucb.phased.luck import ABOVE, BELOW, Luck
 from certify.kernel.ucb.settings import ucb_of
@@ -248,6 +248,11 @@ def test_the_floor_is_the_worst_sharing_of_the_rounds(seed):
 
     span = Span(worst(least), -worst([-mean for mean in most]))
     assert phased_policy_totals(case.indices, policy, witness, "") == (worst(payoffs), span)
+
+
+@pytest.mark.parametrize(("rounds", "least"), [(8, 4), (9, 6), (10, 8)])
+def test_the_poorest_actions_fill_the_rounds_that_are_not_forced(rounds, least):
+    assert _cell_total(rounds, 0, [(2, 4), (2, 4), (0, 10)], numbers("0 1 2")) == least
 
 
 def test_a_forged_floor():
