@@ -49,4 +49,5 @@ def check_bounds(certificate: Certificate) -> str:
         require(is_shared, "bounds", "and the lock-in bound noise in two ways, each with all of δ")
     totals = require_within(certificate, proved_totals(instance, bounds))
     check_limit(instance.upper, safety_level(instance.lower), bounds.limit, bounds.limit_witness)
-    return f"{bounds.verdict}; W = {shown(bounds.limit)}; {totals}{conditions(instance)}"
+    limit = f"W {'≤' if instance.box else '='} {shown(bounds.limit)}"
+    return f"{bounds.verdict}; {limit}; {totals}{conditions(instance)}"

@@ -15,7 +15,10 @@ from by_hand import (
     STEP,
     TOY_SSE,
     clock,
+    game_of,
     instance_with,
+    just_above,
+    just_below,
     ln,
     numbers,
     random_instance,
@@ -157,6 +160,18 @@ def test_the_plays_that_a_level_forces(seed):
         assert not case.indices.exceeds(case.worst, lowest + rise, first, round)
         assert case.indices.exceeds(case.worst, lowest + rise, first, round - 1)
     assert case.indices.exceeds(case.worst, lowest, first, case.rounds)
+
+
+def test_a_history_alone_decides_whether_a_first_play_is_forced_or_barred():
+    instance, rewards = instance_with(history=((3, 5), ".2 .9")), numbers("1 1")
+    indices, width = indices_on(instance, ()), sqrt(ln(8 + 7) / 25)
+    assert just_below(indices.least_width(7), width) and just_above(indices.most_width(7), width)
+    index = Fraction(".2") + width / sqrt(3)
+    for by, is_forced in (HAIR, False), (-STEP, True):
+        forced = ForcedPlays(indices, rewards, 7)
+        assert (forced._needed(0, index + by, width) > 0) == is_forced
+    ceiling = PhasedCeiling(indices, [], "")
+    assert ceiling._is_idle(0, 7, index + STEP) and not ceiling._is_idle(0, 7, index - HAIR)
 
 
 def test_deadlines_keep_an_index_up_where_bets_cannot():
@@ -358,15 +373,16 @@ def test_each_cell_of_the_ceiling(seed):
     hand = CeilingByHand(seed)
     case, (low, high), first = hand.case, hand.cells, hand.phase.until + 1
     ceiling = PhasedCeiling(case.indices, [hand.phase], "")
+    assert ceiling.worst == case.worst
     for offers in leader_offers(case.instance), spiteful_offers(case.instance):
         forced, totals = ForcedPlays(case.indices, case.worst, first), []
         totals.append(hand.cell_total(high, offers, None))
-        assert abs(ceiling._cell_total(offers, high, None, forced) - totals[0]) < STEP
+        assert just_above(ceiling._cell_total(offers, high, None, forced), totals[0])
         if forced.lower_to(high.start, case.rounds, 4):
             totals.append(hand.cell_total(low, offers, (forced.plays, forced.round)))
-            assert abs(ceiling._cell_total(offers, low, high.start, forced) - totals[1]) < STEP
+            assert just_above(ceiling._cell_total(offers, low, high.start, forced), totals[1])
         plain = case.rounds * max(u for offer in offers for _, u in offer.rich)
-        assert abs(ceiling.total(offers, hand.cells) - min(max(totals), plain)) < STEP
+        assert just_above(ceiling.total(offers, hand.cells), min(max(totals), plain))
 
 
 @pytest.mark.parametrize("seed", range(1, 12, 2))
@@ -381,6 +397,32 @@ def test_the_offers_beat_every_row_of_every_game_in_the_ranges(seed):
             assert all(any(sign * (r - a) >= 0 and b >= u for a, b in kept) for r, u in rows)
         ends = [(mean, -mean) for mean in (low.least(k), high.most(k))]
         assert spiteful.cheap == spiteful.rich == ends
+
+
+def starved_total(start, end, rate=1, fewest=1):
+    """The leader earns 1 from action 0. Action 1 pays the follower and the leader 0, or both 1."""
+    indices = indices_on(instance_with(game_of("1 0, 1 1", "0 0, 0 1"), c_squared="1/4"), ())
+    starving = ActionWitness(1, (), Starving(start, 0, Fraction(0)))
+    cell, forced = PhasedCell(LOW, Fraction(rate), (starving,)), ForcedPlays(indices, (0, 0), 21)
+    forced.plays = [1, fewest]
+    offers = leader_offers(indices.instance)
+    return PhasedCeiling(indices, [], "")._cell_total(offers, cell, Fraction(end), forced)
+
+
+def test_what_starving_a_rival_costs():
+    """In round 21 the bonus is .87, .62 and .50 after 1, 2 and 3 plays. At a rate of 2, each forced
+    play costs 1, and each that starves the rival costs 2."""
+    assert [starved_total(1, end, 2) for end in (".9", ".7", ".6")] == [198, 197, 195]
+    assert [starved_total(start, ".6", 2) for start in (-1, 0, 2)] == [198] * 3
+    assert starved_total(2, ".6", 2, fewest=2) == 195
+
+
+def test_starving_is_priced_at_the_end_of_the_cell(monkeypatch):
+    ceiling, ends = PhasedCeiling(indices_on(instance_with(), ()), [], ""), []
+    monkeypatch.setattr(ceiling, "_cell_total", lambda _, cell, end, forced: ends.append(end) or 0)
+    cells = [PhasedCell(start, Fraction(1), ()) for start in numbers("0 2 3")]
+    ceiling.total(leader_offers(instance_with()), cells)
+    assert ends == [None, 3, 2]
 
 
 def test_a_forged_ceiling(monkeypatch):

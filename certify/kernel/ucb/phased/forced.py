@@ -16,7 +16,6 @@ from certify.kernel.interval import REAL, Interval
 from certify.kernel.require import require
 from certify.kernel.ucb.phased.luck import Line, Luck, constant_line
 from certify.kernel.ucb.settings import clock_offset, ucb_of
-from certify.model import limits
 from certify.model.instance import Instance
 
 # Any number of steps is sound. A level needs many, as it is chosen to be only just true.
@@ -108,15 +107,11 @@ class ForcedPlays:
             if indices.surplus(action, constant_line(0), mean, level, width, 0).low <= 0:
                 return 0
             plays = 1
-        ended = None
-        for _ in range(indices.luck.bets + limits.DEADLINES + 1):  # each step ends one line
-            line = indices.luck.least_from(action, mean, plays)
-            if line is ended or plays > indices.rounds:
+        ended = None  # each line carries the plays to where it ends, and there may be a better one
+        while plays <= indices.rounds:
+            if (line := indices.luck.least_from(action, mean, plays)) == ended:
                 break
-            further = indices.above_until(action, line, mean, level, width, plays)
-            if further == plays:
-                break
-            plays, ended = further, line
+            plays, ended = indices.above_until(action, line, mean, level, width, plays), line
         return plays
 
     def lower_to(self, level: Fraction, last_round: int, steps: int) -> bool:
@@ -151,5 +146,5 @@ def forced_in_cells(
     forced = ForcedPlays(indices, means, first_round)
     for place in reversed(range(len(starts))):
         yield place, forced
-        if not place or not forced.lower_to(starts[place], indices.rounds, _CELL_STEPS):
+        if place and not forced.lower_to(starts[place], indices.rounds, _CELL_STEPS):
             break
