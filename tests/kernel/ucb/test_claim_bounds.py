@@ -4,7 +4,19 @@ from dataclasses import replace
 from fractions import Fraction
 
 import pytest
-from by_hand import HAIR, STEP, TOY_SSE, instance_with, ln, numbers, refused, sqrt, stored
+from by_hand import (
+    HAIR,
+    STEP,
+    TOY_SSE,
+    game_of,
+    instance_with,
+    ln,
+    numbers,
+    ranged,
+    refused,
+    sqrt,
+    stored,
+)
 
 from certify.kernel.game.bounds import bounds_verdict
 from certify.kernel.game.values import Bases, Blind, Span
@@ -18,6 +30,7 @@ from certify.kernel.ucb.values import (
     WholeHorizon,
 )
 from certify.kernel.values import Certificate
+from certify.model.box import Box
 
 # The toy game over 100 rounds, with every claim as tight as its witness allows. Action 1 is played
 # once, in the opening; the policy pays action 0 the reward .45, and earns 1 from it.
@@ -103,3 +116,21 @@ def test_stored_bounds_cannot_be_tightened_by_one(name):
         forgery = replace(true.bounds, **{key: getattr(true.bounds, key) + step})
         with refused(f"bounds.{key}:"):
             check_bounds(replace(true, bounds=forgery))
+
+
+def test_with_ranges_w_takes_the_high_ends_and_the_low_safety_level():
+    """Action 1 is sure to pay .4, and may pay .6. Action 0 may pay .45 and the leader 2."""
+    box = Box(game_of("0 0, 1 0", "1 .4, .3 .4"), game_of("0 0, 2 0", "1 .6, .45 .6"))
+    instance, anything = replace(instance_with(box.middle()), box=box), Fraction(-9)
+    bounds = replace(
+        TIGHT,
+        floor=Fraction(0),
+        ceiling=Fraction(200),
+        limit=Fraction(2),
+        verdict="open",
+        follower_at_least=Fraction(0),
+        follower_under_policy=Span(Fraction(0), Fraction(100)),
+        floor_witness=FloorWitness(0, anything, (100, 100)),
+        ceiling_witness=CeilingWitness(0, False, (LevelCell(anything, Fraction(2), ()),)),
+    )
+    assert check_bounds(ranged(instance, "0 1", "0 1/2", bounds=bounds)).startswith("open; W ≤ 2;")
