@@ -12,13 +12,17 @@ PAYS = {  # the buyer's chance of an order on time, as in instances/broker.yaml
 }
 
 
-def broker_rows(phases, seed=0):
-    """UCB buys from four suppliers while the broker plays each (action, rounds) in turn."""
+def broker_rows(phases, seed=0, epsilon=0):
+    """UCB or ε-greedy buys from four suppliers as the broker plays each (action, rounds)."""
     chance, pulls, totals = random.Random(seed), [0] * 4, [0] * 4
     actions = [action for action, rounds in phases for _ in range(rounds)]
     for t, action in enumerate(actions):
         bonuses = [math.sqrt(2 * math.log(t) / n) if n else math.inf for n in pulls]
+        if epsilon:
+            bonuses = [0] * 4
         arm = max(range(4), key=lambda k: totals[k] / max(pulls[k], 1) + bonuses[k])
+        if epsilon and chance.random() < epsilon:
+            arm = chance.randrange(4)
         reward = int(chance.random() < PAYS[action][arm])
         pulls[arm] += 1
         totals[arm] += reward

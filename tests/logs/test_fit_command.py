@@ -29,7 +29,7 @@ def filled(text, rows, horizon, follower):
 
 def test_from_a_brokers_log_to_a_verified_defence(tmp_path):
     phases = ("fair", 8000), ("starve_rivals", 8000), ("skim_A", 8000)
-    write_rows("log.csv", HEADER, broker_rows(phases))
+    write_rows("log.csv", HEADER, broker_rows(phases, epsilon=0.2))
     printed = run("fit", "log.csv", "-o", "my game.yaml").stdout
     check = shlex.split(re.search(r"^ +certify (.*)", printed, re.M)[1])
     blanks = run(*check)
@@ -43,8 +43,8 @@ def test_from_a_brokers_log_to_a_verified_defence(tmp_path):
         for cell, true in zip(row, PAYS[action], strict=True):
             assert float(cell.split("..")[0]) < true < float(cell.split("..")[1])
 
-    ucb = "{kind: ucb, c: sqrt(2)}"
-    path.write_text(filled(path.read_text(), BROKER["leader_payoffs"], 5000, ucb))
+    learner = "{kind: epsilon-greedy, epsilon: 0.2}"
+    path.write_text(filled(path.read_text(), BROKER["leader_payoffs"], 50_000, learner))
     checked = run(*check)
     assert "with a chance of at least 90%" in " ".join(checked.stdout.split())  # both δs
 
