@@ -3,7 +3,7 @@
 import shlex
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -36,6 +36,12 @@ from certify.followers.keys import kind_of
 from certify.formats.certificate import json_text
 from certify.model.errors import InputError
 
+if TYPE_CHECKING:
+    from certify.lab.answers import Commands
+    from certify.lab.results import Outcome
+
+_UNKNOWN_TO_DEFEND = ("--set=batch", "--set=learner.batch", "--noise=", "--honeypot-rounds=")
+
 
 def refuse_flags(reason: str, **flags: object) -> None:
     """A flag that would be ignored is an error."""
@@ -44,14 +50,21 @@ def refuse_flags(reason: str, **flags: object) -> None:
             raise InputError(f"--{name.replace('_', '-')}: {reason}")
 
 
-def _next_commands(context: typer.Context, compares: bool) -> tuple[str, str, str]:
-    """The search, and `defend`, which knows no batch. The table's settings are for all its rows."""
-    dropped = ("--follower=", "--set=") if compares else ()
-    words = [w for w in shlex.split(source_of(context, "noise")) if not w.startswith(dropped)]
-    proved = [word for word in words if not word.lower().startswith(("--set=batch", "--noise="))]
-    return (
-        f"certify simulate {shlex.join(words)} --leader searched",
-        f"certify defend {shlex.join(proved)}",
+def _next_commands(context: typer.Context, row: "Outcome | None" = None) -> "Commands":
+    """The search, and `defend`. After the table, they are about the follower of one `row`."""
+    from certify.lab.answers import Commands
+
+    path, *flags = shlex.split(source_of(context, "noise", "honeypot-rounds"))
+    if row:
+        own = tuple(f"--set={name}=" for name in row.parameters)
+        flags = [
+            f for f in flags if f.startswith(own) or not f.startswith(("--follower=", "--set"))
+        ]
+        flags += [f"--follower={row.follower}"] * (row.instance.follower is None)
+    proved = [flag for flag in flags if not flag.lower().startswith(_UNKNOWN_TO_DEFEND)]
+    return Commands(
+        f"certify simulate {shlex.join([path, *flags])} --leader searched",
+        f"certify defend {shlex.join([path, *proved])}",
         "Write this noise into the instance. " * (context.params["noise"] is not None),
     )
 
@@ -142,7 +155,6 @@ def simulate(
     loaded = with_noise(loaded, noise)
 
     from certify.lab import simulate as jobs
-    from certify.lab.answers import Commands
     from certify.lab.data import defences_data, simulation_data
     from certify.lab.words import defences_text, simulation_text
     from certify.pages.words import at_least
@@ -150,7 +162,6 @@ def simulate(
     compares = follower is not None and kind_of(flag_node("follower", follower), "all") == "all"
     shared: dict[str, Any] = {"seed": seed, "until_dominant": until_dominant, "workers": workers}
     shared["settings"] = read_settings(settings)
-    commands = Commands(*_next_commands(context, compares))
     if compares:
         refuse_flags("follows one follower, not all", trace=trace, max_gain=max_gain)
         with shown_progress() as progress:
@@ -158,6 +169,7 @@ def simulate(
             table = jobs.compare_defences(
                 loaded, leader=leader, seeds=runs, progress=progress, **shared
             )
+        commands = _next_commands(context, table.rows[table.own].honest)
         print(json_text(defences_data(table)) if json else defences_text(table, commands))
         return Exit.DONE
     if leader is None and allowed is not None:
@@ -171,5 +183,7 @@ def simulate(
         if fails:
             answer = f"fails: this attack gains at least {at_least(one.gain_at_least)} per round"
         one = replace(one, notes=(*one.notes, f"--max-gain {max_gain} {answer}."))
-    print(json_text(simulation_data(one)) if json else simulation_text(one, commands))
+    print(
+        json_text(simulation_data(one)) if json else simulation_text(one, _next_commands(context))
+    )
     return Exit.DONE if allowed is None else Exit.REJECTED if fails else Exit.UNDECIDED

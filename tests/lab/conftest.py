@@ -2,7 +2,9 @@ import json
 import signal
 
 import pytest
-from support import TOY_GAME
+from support import IS_DEEP, TOY_GAME
+
+from certify.lab import search
 
 
 @pytest.fixture
@@ -16,6 +18,13 @@ def saved(tmp_path):
         return path
 
     return save
+
+
+@pytest.fixture
+def short_search(monkeypatch):
+    """The least that a search spends, and in a table a token of one."""
+    if not IS_DEEP:
+        monkeypatch.setattr(search, "search_runs", lambda pairing, brief: 8 if brief else 36)
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import shlex
 from fractions import Fraction
 
 import pytest
-from support import INSTANCES, TOY_GAME, run
+from support import INSTANCES, IS_DEEP, TOY_GAME, run
 
 import certify
 from certify.lab import search
@@ -44,8 +44,7 @@ def test_one_lucky_run_is_not_taken_for_evidence():
         "--follower epsilon-greedy --set batch=10 --set epsilon=0.05 --noise 0.1 --horizon 5000",
     ],
 )
-def test_a_failed_attack_does_not_reassure_and_its_commands_run(flags, monkeypatch):
-    monkeypatch.setattr(search, "search_runs", lambda pairing, brief: 36)
+def test_a_failed_attack_does_not_reassure_and_its_commands_run(flags, short_search, monkeypatch):
     monkeypatch.setattr(search, "fresh_runs", lambda pairing: 5)
     result = run("simulate", BROKER, *flags.split())
     assert "Not shown here, which does not mean safe" in said(result)
@@ -53,7 +52,23 @@ def test_a_failed_attack_does_not_reassure_and_its_commands_run(flags, monkeypat
     found = run(*searching)
     assert "Can I be exploited? In simulation, yes" in said(found)
     assert found.stdout.splitlines()[0].endswith(result.stdout.splitlines()[0].split("against")[1])
-    assert defending[0] == "defend"
+    if "batch" in flags:
+        assert defending[2:] == [
+            "--follower=epsilon-greedy",
+            "--set=epsilon=0.05",
+            "--horizon=5000",
+        ]
+    if IS_DEEP or "batch" not in flags:
+        assert run(*defending).exit_code == 0
+
+
+def test_a_table_without_a_learner_suggests_commands_for_its_first(saved, short_search):
+    game = saved(ucb=None, horizon=50, leader_actions=["bait", "squeeze"])
+    flags = "--follower", "all", "--leader", "squeeze", "--set", "scale=2", "--set", "tau=2"
+    printed = run("simulate", game, *flags).stdout
+    searching, defending = re.findall(r"(?m)^    certify (.*)", printed)
+    assert defending == f"defend {game} --set=scale=2 --follower=thompson"
+    assert run(*shlex.split(searching), "--seeds", 2).exit_code == 0
 
 
 def test_the_reactive_leader_gains_on_the_broker_from_actions_alone():
@@ -99,7 +114,7 @@ def test_the_proved_leader_and_a_sweep_earn_what_check_answers(game, keys):
 def test_a_certificate_or_a_page_is_an_instance(name, saved, tmp_path, monkeypatch):
     monkeypatch.setattr("certify.followers.ucb.certifier.UcbCertifier.plots", lambda *_: {})
     game, path = saved(**WORDS), tmp_path / name
-    run("check" if name.endswith("json") else "report", game, "-o", path)
+    run(*(["check"] if name.endswith("json") else ["report", "--no-defend"]), game, "-o", path)
     flags = "--leader", "steer", "--json"
     assert run("simulate", path, *flags).stdout == run("simulate", game, *flags).stdout != ""
     assert "The seller earned" in said(run("simulate", path))

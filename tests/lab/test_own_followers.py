@@ -169,8 +169,7 @@ class Forgetful:
         self.means[action] += 0.1 * (reward - self.means[action])
 
 
-def test_the_search_attacks_a_learner_of_your_own(monkeypatch):
-    monkeypatch.setattr("certify.lab.search.search_runs", lambda pairing, brief: 36)
+def test_the_search_attacks_a_learner_of_your_own(short_search):
     game = TOY_GAME["leader_payoffs"], [[1, 0], ["0.4", 1]]
     found = certify.simulate(game, "searched", Forgetful(), horizon=200, seeds=30)
     assert found.gain_at_least > 0 and found.data["leader"]["style"] != "steer"

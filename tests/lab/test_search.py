@@ -12,23 +12,11 @@ from certify.lab import search
 from certify.lab.pairing import Pairing
 
 BROKER = INSTANCES / "broker.yaml"
-# After Deng, Schneider and Sivan (2019): a learner that follows its summed rewards concedes 0.725.
-SUMS_MISLEAD = {
-    "leader_payoffs": [["0.5", 0, 0], ["0.5", 0, 1]],
-    "follower_payoffs": [["0.55", 0, "0.5"], [0, 1, "0.5"]],
-    "horizon": 200_000,
-}
 LAWS = {  # each draws samples of the mean 0.3
     "two values": lambda random, size: 1.0 * (random.random(size) < 0.3),
     "uniform": lambda random, size: 0.6 * random.random(size),
     "rare collapse": lambda random, size: 0.3 / 0.93 * (random.random(size) < 0.93),
 }
-
-
-@pytest.fixture
-def short_search(monkeypatch):
-    if not IS_DEEP:
-        monkeypatch.setattr(search, "search_runs", lambda pairing, brief: 36)
 
 
 def test_it_gains_against_epsilon_greedy_on_the_broker(short_search):
@@ -45,8 +33,7 @@ def test_it_gains_against_softmax_on_the_broker(seed):
 
 
 def test_it_baits_exp3_and_needs_to_see_nothing_for_that(short_search):
-    exp3 = {"kind": "exp3", "gamma": "0.01"}
-    found = certify.simulate(SUMS_MISLEAD, follower=exp3, leader="searched", seeds=80)
+    found = certify.simulate(INSTANCES / "lure.yaml", seeds=80)
     assert found.gain_at_least > 0.15
     assert (found.data["leader"]["style"], found.data["leader"]["bait"]) == ("fixed", ["1", "0"])
     assert "It need see nothing" in " ".join(repr(found).split())

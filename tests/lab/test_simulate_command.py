@@ -163,7 +163,7 @@ def test_ctrl_c_stops_a_run_and_leaves_no_file(flags, ctrl_c, tmp_path, monkeypa
     assert list(tmp_path.iterdir()) == []
 
 
-def test_the_table_of_defences_is_the_single_runs_side_by_side():
+def test_the_table_of_defences_is_the_single_runs_side_by_side(short_search):
     game = BROKER, "--horizon", 1000, "--seeds", 2
     rows = simulated(*game, "--follower", "all", "--set", "window=50")["defences"]
     assert [row["follower"] for row in rows] == list(KINDS)
@@ -177,7 +177,7 @@ def test_the_table_of_defences_is_the_single_runs_side_by_side():
         assert totals[row["best_attack"]] == max(totals[name] for name in totals if name != "sse")
 
 
-def test_the_table_names_the_defences_that_held(saved):
+def test_the_table_names_the_defences_that_held(saved, short_search):
     flags = "--follower", "all", "--leader", "steer", "--seeds", 1
     printed = " ".join(run("simulate", saved(horizon=10_000), *flags).stdout.split())
     assert "earns more against thompson, robust-thompson, exp3, swap, beta-thompson" in printed
@@ -202,7 +202,7 @@ def test_the_pathwise_bound_is_the_sum_over_the_trace(saved, tmp_path):
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_no_path_exceeds_its_bound_and_every_certificate_comes_true(seed):
+def test_no_path_exceeds_its_bound_and_every_certificate_comes_true(seed, short_search):
     source = Random(seed)
     m, n = source.randint(2, 4), source.randint(2, 4)
     payoffs = [

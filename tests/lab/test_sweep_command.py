@@ -127,6 +127,7 @@ def test_white_means_no_gain(gains):
     ("flags", "message"),
     [
         ("", "name what to vary"),
+        ("other.yaml --over c=1", "run `certify report"),
         ("--over c", "has no `=`"),
         ("--over c=", "has no values"),
         ("--over T=100", "use one of: c, horizon"),
