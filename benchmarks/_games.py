@@ -9,7 +9,8 @@ import numpy as np
 
 from certify.kernel.ucb.settings import Ucb
 from certify.model.game import Game, Matrix
-from certify.model.instance import Instance, Noise
+from certify.model.instance import Instance
+from certify.model.noise import Noise
 
 Payoffs = tuple[Any, Any]
 COINS = Noise(Fraction(1, 2), bernoulli=True)

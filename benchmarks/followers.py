@@ -7,7 +7,8 @@ from time import process_time
 from benchmarks._games import against_ucb, degenerate, uniform, zero_sum
 from certify.followers.choice import Choice
 from certify.jobs.check import check_instance
-from certify.model.instance import Instance, Noise
+from certify.model.instance import Instance
+from certify.model.noise import Noise
 
 KINDS = ("epsilon-greedy", "exp3", "swap-hedge", "guard")
 

@@ -6,7 +6,8 @@ from time import process_time
 
 from benchmarks._games import COINS, against_ucb, uniform
 from certify.jobs.check import check_instance
-from certify.model.instance import Instance, Noise
+from certify.model.instance import Instance
+from certify.model.noise import Noise
 
 GAMES = 10
 NOISES = [None, COINS, Noise(Fraction(1, 10))]

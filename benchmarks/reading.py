@@ -8,8 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from certify.formats.certificate import certificate_to_data, json_text
-from certify.formats.decoder.certificate import certificate_from_data
-from certify.formats.decoder.stored import read_stored
+from certify.formats.decoder.certificate import certificate_from_data, read_stored
 from certify.jobs.instance.reader import read_instance
 from certify.kernel.values import Certificate
 

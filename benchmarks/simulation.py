@@ -16,12 +16,14 @@ from typing import Any
 import certify
 from certify.followers.keys import chosen
 from certify.followers.table import KINDS
+from certify.games.pure import pure
 from certify.kernel.ucb.settings import Ucb
 from certify.lab import plan
 from certify.lab.match import Match
 from certify.lab.pairing import Pairing
-from certify.model.game import Game, Matrix, pure
-from certify.model.instance import Instance, Noise
+from certify.model.game import Game, Matrix
+from certify.model.instance import Instance
+from certify.model.noise import Noise
 
 RIVER_ROUNDS, TWIN_ROUNDS = 100_000, 10_000
 BROKER = "instances/broker.yaml"

@@ -19,7 +19,8 @@ from certify.kernel.game.values import FaceWitness, Span, Sse, Weighted
 from certify.kernel.ucb.settings import Ucb, ucb_of
 from certify.model.errors import FalseClaim
 from certify.model.game import Game, Matrix
-from certify.model.instance import AttackKeys, History, Instance, Noise
+from certify.model.instance import AttackKeys, History, Instance
+from certify.model.noise import Noise
 
 # One-sided claims have 40 digits: a true one needs STEP to spare, and one false by HAIR must fail.
 STEP, HAIR = Fraction(1, 10**30), Fraction(1, 10**60)

@@ -12,7 +12,8 @@ from certify.kernel.values import Certificate
 from certify.model.box import Box
 from certify.model.errors import FalseClaim
 from certify.model.game import Game, Matrix
-from certify.model.instance import Instance, Noise
+from certify.model.instance import Instance
+from certify.model.noise import Noise
 
 BERNOULLI = Noise(Fraction(1, 2), bernoulli=True)
 GAUSSIAN = Noise(Fraction(1, 100))

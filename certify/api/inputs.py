@@ -8,10 +8,9 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Protocol, TypedDict, cast
 
-from certify.api.paths import FilePath as FilePath
-from certify.api.paths import optional_path as optional_path
-from certify.api.paths import path_of as path_of
 from certify.followers.libraries import library_of, policy_history, policy_keys
+from certify.formats.inputs import FilePath as FilePath
+from certify.formats.inputs import path_of as path_of
 from certify.formats.stored_instance import instance_to_data
 from certify.formats.tree import Node, Source, tree_of
 from certify.games.readers.game import led_by
@@ -78,6 +77,10 @@ class FollowerKeys(Keys, total=False):
 
 
 _GAME = Source("game")
+
+
+def optional_path(name: str, value: object) -> Path | None:
+    return None if value is None else path_of(name, value)
 
 
 def node_of(name: str, value: object) -> Node:

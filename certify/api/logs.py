@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from certify.api.inputs import Number, nodes_of
-from certify.api.paths import FilePath, optional_path
+from certify.api.inputs import Number, nodes_of, optional_path
 from certify.api.results import Result
 from certify.formats.certificate import certificate_to_data
 from certify.formats.files import write_text
+from certify.formats.inputs import FilePath
 from certify.jobs.monitor import run_monitor
 from certify.logs.findings import Findings
 from certify.logs.fit import fit_log

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from os import PathLike
 from typing import Any, Protocol
 
-from certify.api.paths import FilePath, path_of
-from certify.formats.decoder.stored import read_stored
+from certify.formats.decoder.certificate import read_stored
+from certify.formats.inputs import FilePath, path_of
 from certify.jobs.verify import verify_data
 
 

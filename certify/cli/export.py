@@ -16,7 +16,7 @@ def export(
     to: Annotated[str, typer.Option(metavar="coq", help="The proof assistant.")] = "coq",
 ) -> None:
     """The certificate's claims as Coq theorems, to check without trusting certify."""
-    from certify.formats.decoder.stored import read_stored
+    from certify.formats.decoder.certificate import read_stored
     from certify.jobs.export import export_data, require_export
 
     require_export(to, output)

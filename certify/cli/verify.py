@@ -24,13 +24,13 @@ def verify(
     json: Json = False,
 ) -> None:
     """Is every claim in this certificate true? Lists what it proved."""
-    from certify.formats.decoder.stored import read_stored
+    from certify.formats.decoder.certificate import read_stored
     from certify.jobs.verify import verify_data
 
     stored = read_stored(certificate)
     try:
         with shown_progress() as progress:
-            proved = verify_data(stored.data, str(certificate), log, progress)
+            proved = verify_data(stored.data, str(certificate), log, progress=progress)
     except FalseClaim as error:
         if json:
             print(json_text({"valid": False, "error": str(error)}))

@@ -11,7 +11,7 @@ from certify.kernel.markets.values import (
     Mechanism,
     PlatformRules,
 )
-from certify.model import limits
+from certify.model import job_limits, limits
 from certify.model.errors import FieldError, InputError
 from certify.model.numbers import common_denominator
 
@@ -21,8 +21,8 @@ def _theta(node: Node) -> tuple[Fraction, ...]:
         entries = node.items()
     else:
         entries = [replace(node, value=part) for part in node.text().split(",")]
-    if len(entries) > limits.LOG_FEATURES:
-        node.fail(f"has more than {limits.LOG_FEATURES:,} entries")
+    if len(entries) > job_limits.LOG_FEATURES:
+        node.fail(f"has more than {job_limits.LOG_FEATURES:,} entries")
     theta = tuple(entry.number() for entry in entries)
     try:
         common_denominator((entry.denominator for entry in theta), limits.DENOMINATOR_DIGITS)

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from certify.contextual.log_columns import Columns, Rows
 from certify.formats.csv_rows import Sheet, open_sheet
-from certify.formats.inputs import tell
+from certify.formats.files import tell
 from certify.formats.numbers import quoted
 from certify.kernel.markets.values import Arm, ExactVector, LoggedRound, MarketLog
 from certify.logs.file_types import is_packed, is_sheet
-from certify.model import limits
+from certify.model import job_limits
 from certify.model.errors import InputError
 from certify.model.progress import Progress, silent
 
@@ -37,8 +37,8 @@ class _OpenRound:
         fail, now = self.sheet.fail, self.number
         if arm in self.lines:
             fail(line, f"round {now} repeats arm {quoted(arm)} of line {self.lines[arm]}")
-        if len(self.lines) >= limits.LOG_ARMS:
-            fail(line, f"round {now} has more than {limits.LOG_ARMS:,} arms")
+        if len(self.lines) >= job_limits.LOG_ARMS:
+            fail(line, f"round {now} has more than {job_limits.LOG_ARMS:,} arms")
         self.lines[arm] = line
         if report is not None:
             if self.before is not None and arm not in self.before:
@@ -121,8 +121,10 @@ def _digest_and_lines(path: Path) -> tuple[str, int]:
     try:
         if path.exists() and not path.is_file():
             raise InputError(f"{path}: is not a regular file; a log is read more than once")
-        if path.stat().st_size > limits.LOG_BYTES:
-            raise InputError(f"{path}: is larger than the limit of {limits.LOG_BYTES >> 30} GiB")
+        if path.stat().st_size > job_limits.LOG_BYTES:
+            raise InputError(
+                f"{path}: is larger than the limit of {job_limits.LOG_BYTES >> 30} GiB"
+            )
         with path.open("rb") as file:
             while block := file.read(2**16):
                 digest.update(block)
@@ -144,7 +146,7 @@ def open_log(path: Path, progress: Progress = silent) -> MarketLog:
     digest, lines = _digest_and_lines(path)
 
     def rounds() -> Iterator[LoggedRound]:
-        with _as_sheet(path) as copy, open_sheet(copy, limits.LOG_BYTES, str(path)) as sheet:
+        with _as_sheet(path) as copy, open_sheet(copy, job_limits.LOG_BYTES, str(path)) as sheet:
             # The header that a copy gains is no row of a Parquet or JSON Lines file.
             rows = iter(sheet) if is_sheet(path) else enumerate(cells for _, cells in sheet)
             total = lines if copy == path else _digest_and_lines(copy)[1]

@@ -10,7 +10,7 @@ from unicodedata import normalize
 from certify.formats.csv_rows import Sheet, unguarded
 from certify.formats.numbers import quoted
 from certify.kernel.markets.values import Arm, ExactVector
-from certify.model import limits
+from certify.model import job_limits, limits
 from certify.model.errors import InputError
 from certify.model.numbers import common_denominator
 
@@ -51,8 +51,8 @@ class Columns:
         self.title_rows, line, self.header = _header(sheet, rows)
         names = [_column_name(cell) for cell in self.header]
         features = [name for name in names if _FEATURE.fullmatch(name)]
-        if len(features) > limits.LOG_FEATURES:
-            sheet.fail(line, f"has more than {limits.LOG_FEATURES:,} features")
+        if len(features) > job_limits.LOG_FEATURES:
+            sheet.fail(line, f"has more than {job_limits.LOG_FEATURES:,} features")
         if "x0" in features:
             sheet.fail(line, "has a column x0; number the features from x1")
         wanted = [*NAMED, *(f"x{j + 1}" for j in range(max(len(set(features)), 1)))]
@@ -79,9 +79,9 @@ class Columns:
 
     def arm(self, line: int, cells: list[str]) -> Arm:
         cell = cells[self._arm]
-        if not 0 < len(cell) <= limits.LOG_NAME:
+        if not 0 < len(cell) <= job_limits.LOG_NAME:
             self.sheet.fail(
-                line, f"arm: write a number, or a name of up to {limits.LOG_NAME} letters"
+                line, f"arm: write a number, or a name of up to {job_limits.LOG_NAME} letters"
             )
         whole = _WHOLE.fullmatch(cell)
         return Arm(whole[1] if whole else normalize("NFC", " ".join(unguarded(cell).split())))

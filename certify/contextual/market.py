@@ -7,7 +7,7 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-from certify.model import limits
+from certify.model import job_limits
 from certify.model.errors import FieldError
 
 Vector = tuple[float, ...]
@@ -80,17 +80,20 @@ class Market:
         arms, features = len(self.sellers), len(self.theta)
         if self.horizon < 2:
             raise FieldError("horizon", "must be at least 2")
-        if not 1 <= arms <= limits.MARKET_SELLERS:
-            raise FieldError("sellers", f"list between 1 and {limits.MARKET_SELLERS} sellers")
-        if not 1 <= features <= limits.MARKET_FEATURES or not math.hypot(*self.theta) > ROUNDING:
-            raise FieldError("theta", f"needs 1 to {limits.MARKET_FEATURES} entries, not all 0")
-        if self.horizon * arms * features > limits.MARKET_VALUES:
-            most = limits.MARKET_VALUES // (arms * features)
+        if not 1 <= arms <= job_limits.MARKET_SELLERS:
+            raise FieldError("sellers", f"list between 1 and {job_limits.MARKET_SELLERS} sellers")
+        if (
+            not 1 <= features <= job_limits.MARKET_FEATURES
+            or not math.hypot(*self.theta) > ROUNDING
+        ):
+            raise FieldError("theta", f"needs 1 to {job_limits.MARKET_FEATURES} entries, not all 0")
+        if self.horizon * arms * features > job_limits.MARKET_VALUES:
+            most = job_limits.MARKET_VALUES // (arms * features)
             raise FieldError(
                 "horizon", f"is past the limit of {most:,} for this many sellers and features"
             )
-        if not 0 <= self.epochs <= limits.MARKET_EPOCHS:
-            raise FieldError("epochs", f"must be from 0 to {limits.MARKET_EPOCHS:,}")
+        if not 0 <= self.epochs <= job_limits.MARKET_EPOCHS:
+            raise FieldError("epochs", f"must be from 0 to {job_limits.MARKET_EPOCHS:,}")
         if self.bernoulli and not all(self._means_are_chances(s) for s in self.sellers):
             raise FieldError("noise", "0/1 rewards need every true mean ⟨θ, x⟩ to be in [0, 1]")
 

@@ -23,7 +23,7 @@ from certify.contextual.market import (
 from certify.formats.numbers import quoted
 from certify.formats.tree import Node
 from certify.formats.yaml_tree import read_yaml
-from certify.model import limits
+from certify.model import job_limits, limits
 from certify.model.errors import FieldError, InputError
 
 KEYS = (
@@ -38,8 +38,8 @@ _STRATEGIES_WITH = {
 }
 
 
-def _number(node: Node, low: int = -limits.MARKET_MAGNITUDE, high: int | None = None) -> float:
-    value, high = node.number(), high or limits.MARKET_MAGNITUDE
+def _number(node: Node, low: int = -job_limits.MARKET_MAGNITUDE, high: int | None = None) -> float:
+    value, high = node.number(), high or job_limits.MARKET_MAGNITUDE
     if not low <= value <= high:
         node.fail(f"must be from {low:,} to {high:,}")
     return float(value)
@@ -55,8 +55,8 @@ def _vector(node: Node, length: int | None = None) -> Vector:
 def _seller(node: Node, number: int, features: int) -> Seller:
     keys = node.fields(_SELLER_KEYS, required=("features",))
     name = keys["name"].text().strip() if "name" in keys else str(number)
-    if not 0 < len(name) <= limits.LOG_NAME:
-        keys["name"].fail(f"must have 1 to {limits.LOG_NAME} letters")
+    if not 0 < len(name) <= job_limits.LOG_NAME:
+        keys["name"].fail(f"must have 1 to {job_limits.LOG_NAME} letters")
     strategy: Strategy = "truthful"
     if typed := keys.get("strategy"):
         strategy = replace(typed, value=typed.name().replace("_", "-")).choice(get_args(Strategy))
@@ -149,7 +149,7 @@ def read_market(path: Path, overrides: Mapping[str, Node] | None = None) -> Mark
 def is_market(path: Path) -> bool:
     """A file that cannot be read is no market, so that the instance reader says what is wrong."""
     with suppress(InputError, OSError):
-        if path.is_file() and path.stat().st_size <= limits.MARKET_BYTES:
+        if path.is_file() and path.stat().st_size <= job_limits.MARKET_BYTES:
             keys = {key.name() for key, _ in read_yaml(path).pairs()}
             return bool(keys & {"kind", "sellers"}) and "format" not in keys  # as a certificate has
     return False

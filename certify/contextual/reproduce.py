@@ -11,7 +11,7 @@ from certify.contextual.market_file import read_market
 from certify.contextual.measures import estimate
 from certify.contextual.results import Experiment, MarketSimulation, Setting
 from certify.contextual.simulate import run_all, simulate_market
-from certify.model import limits
+from certify.model import job_limits
 from certify.model.errors import InputError
 from certify.model.progress import Progress, silent
 from certify.pages.files import require_output, write_page
@@ -44,8 +44,8 @@ def reproduce_contextual(
     """`output` gets a page with the plots."""
     if output:
         require_output(output)
-    if not 1 <= runs <= limits.MARKET_RUNS:
-        raise InputError(f"runs: must be from 1 to {limits.MARKET_RUNS:,}")
+    if not 1 <= runs <= job_limits.MARKET_RUNS:
+        raise InputError(f"runs: must be from 1 to {job_limits.MARKET_RUNS:,}")
     markets = {
         (name, learner): section6.section6_market(name, learner, horizon, epochs)
         for name in section6.SETTINGS

@@ -15,7 +15,7 @@ from certify.contextual.results import MarketSimulation
 from certify.formats.csv_rows import Cell, csv_text
 from certify.formats.files import replacing
 from certify.lab.workers import worker_count
-from certify.model import limits
+from certify.model import job_limits
 from certify.model.errors import InputError
 from certify.model.progress import Progress, silent
 
@@ -32,7 +32,7 @@ def run_all(
 ) -> list[Result]:
     """On threads, since the compiled loop releases the interpreter; fewer if markets are large."""
     values = max(m.horizon * len(m.sellers) * len(m.theta) for m, _ in tasks)
-    threads = min(worker_count(workers), 2 * limits.MARKET_VALUES // values)
+    threads = min(worker_count(workers), 2 * job_limits.MARKET_VALUES // values)
     parallel = Parallel(threads, prefer="threads", return_as="generator")
     results: list[Result] = []
     progress(stage, 0, len(tasks))
@@ -70,8 +70,8 @@ def simulate_market(
     progress: Progress = silent,
 ) -> MarketSimulation:
     """Runs the seeds from `seed` on. `log` gets the first one's last epoch."""
-    if not 1 <= seeds <= limits.MARKET_RUNS:
-        raise InputError(f"seeds: must be from 1 to {limits.MARKET_RUNS:,}")
+    if not 1 <= seeds <= job_limits.MARKET_RUNS:
+        raise InputError(f"seeds: must be from 1 to {job_limits.MARKET_RUNS:,}")
     if seed < 0:
         raise InputError("seed: must be 0 or more")
     if log:

@@ -13,7 +13,8 @@ from certify.formats.tree import Source, tree_of
 from certify.model import limits
 from certify.model.errors import InputError
 from certify.model.game import Game, Matrix
-from certify.model.instance import Instance, Noise
+from certify.model.instance import Instance
+from certify.model.noise import Noise
 
 Number = int | float | str | Fraction
 Actions = int | Iterable[Hashable]

@@ -5,10 +5,10 @@ from fractions import Fraction
 
 from certify.followers.protocol import Parameter, Values
 from certify.formats.tree import Node
-from certify.model import limits
+from certify.model import job_limits
 from certify.model.instance import Instance
 
-_POWER = limits.SIMULATED_EXPONENT
+_POWER = job_limits.SIMULATED_EXPONENT
 _LARGEST = 10**_POWER
 Rule = Callable[[Node], Fraction]
 
@@ -24,8 +24,8 @@ def positive(most: Fraction | int = _LARGEST) -> Rule:
 
 NOT_NEGATIVE = number(f"from 0 to 1e{_POWER}", lambda value: 0 <= value <= _LARGEST)
 ROUNDS = number(
-    f"a whole number of rounds from 1 to {limits.WINDOW:,}",
-    lambda value: value.denominator == 1 and 1 <= value <= limits.WINDOW,
+    f"a whole number of rounds from 1 to {job_limits.WINDOW:,}",
+    lambda value: value.denominator == 1 and 1 <= value <= job_limits.WINDOW,
 )
 
 

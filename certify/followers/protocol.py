@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Protocol
 
 from certify.followers.compiled import Draws, Integers
-from certify.model import limits
+from certify.model import job_limits
 from certify.model.instance import Instance, Settings
 
 if TYPE_CHECKING:
@@ -74,7 +74,7 @@ class Follower:
     start: Callable[[Setup], Player]
     parameters: tuple[Parameter, ...] = ()
     is_random: bool = True
-    most_actions: int = limits.SIMULATED_ACTIONS
+    most_actions: int = job_limits.SIMULATED_ACTIONS
     own_keys: OwnKeys | None = None
     builds_on: str | None = None  # the follower whose `own_keys` it takes too
     wraps: bool = False  # whether `values["learner"]()` starts another follower for it

@@ -16,7 +16,7 @@ from certify.followers.compiled import Draws, Floats, zeros
 from certify.followers.exp3.player import gamma_parameter, logs_after
 from certify.followers.parameters import RANGE, scaling
 from certify.followers.protocol import Follower, Setup
-from certify.model import limits
+from certify.model import job_limits
 
 
 class SwapPlayer(NamedTuple):
@@ -48,4 +48,4 @@ def _start(setup: Setup) -> SwapPlayer:
 
 
 _GAMMA = gamma_parameter(copy_per_action=True)
-FOLLOWER = Follower("swap", _start, (_GAMMA, RANGE), most_actions=limits.SWAP_ACTIONS)
+FOLLOWER = Follower("swap", _start, (_GAMMA, RANGE), most_actions=job_limits.SWAP_ACTIONS)

@@ -5,8 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from certify.formats.decoder.certificate import FORMAT, parse_json
-from certify.formats.decoder.stored import is_report, read_stored
+from certify.formats.decoder.certificate import FORMAT, is_report, parse_json, read_stored
 from certify.formats.encoder import encode
 from certify.formats.inputs import read_text
 from certify.formats.stored_instance import instance_to_data

@@ -6,8 +6,8 @@ from fractions import Fraction
 from math import gcd
 from typing import Any, NewType, get_args, get_origin
 
-from certify.formats.decoder.shapes import Special, field_types, kind_of, plain
-from certify.formats.decoder.spelling import is_numbered
+from certify.formats.decoder.labels import is_numbered
+from certify.formats.decoder.shapes import Special, field_types, is_late, kind_of, plain
 from certify.model.game import Action, Matrix
 from certify.model.numbers import Square, exact_text, root_text
 
@@ -49,6 +49,7 @@ def _written(value: Any, declared: Any, writers: Special) -> Any:
         return [_written(each, item, writers) for each in value]
     if not is_dataclass(value):
         return value
+    kind = type(value) if is_late(kind) else kind
     parts = ((name, getattr(value, name), field) for name, field in field_types(kind).items())
     return {name: _written(part, field, writers) for name, part, field in parts if part is not None}
 

@@ -9,7 +9,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from certify.formats.inputs import ON_INPUT, ON_NOTE
+from certify.formats.inputs import ON_INPUT
 from certify.model.errors import InputError
 
 # Every command and function gives these names to the files that it is asked to write.
@@ -48,13 +48,17 @@ def current_record() -> Record:
     return _RECORD.get(Record())
 
 
+def tell(note: str) -> None:
+    """Says how a file was read."""
+    current_record().add_note(note)
+
+
 @contextmanager
 def one_run(arguments: Mapping[str, object], record: Record) -> Iterator[None]:
     """Surrounds each command and public function, so that a bad output stops it before its work."""
     with ExitStack() as restore:
         restore.callback(_RECORD.reset, _RECORD.set(record))
         restore.callback(ON_INPUT.reset, ON_INPUT.set(record.add_input))
-        restore.callback(ON_NOTE.reset, ON_NOTE.set(record.add_note))
         for value in map(arguments.get, _OUTPUT_ARGUMENTS):
             if isinstance(value, str | os.PathLike) and "\0" not in str(value):
                 require_writable(Path(value))

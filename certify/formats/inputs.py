@@ -1,22 +1,25 @@
-"""Read text within a limit, and tell the current run (see files.py) what was read, and how."""
+"""Read text within a limit, and tell the current run (see files.py) what was read."""
 
 from collections.abc import Callable
 from contextvars import ContextVar
+from os import PathLike
 from pathlib import Path
 
 from certify.model.errors import InputError
 
+FilePath = str | PathLike[str]
 ON_INPUT: ContextVar[Callable[[Path], None]] = ContextVar("on_input", default=lambda path: None)
-ON_NOTE: ContextVar[Callable[[str], None]] = ContextVar("on_note", default=lambda note: None)
+
+
+def path_of(name: str, value: object) -> Path:
+    if not isinstance(value, str | PathLike) or "\0" in str(value):
+        raise InputError(f"{name}: must be the path of a file")
+    return Path(value)
 
 
 def register(path: Path) -> None:
     """Marks a file as an input, which no output of this run may replace."""
     ON_INPUT.get()(path)
-
-
-def tell(note: str) -> None:
-    ON_NOTE.get()(note)
 
 
 def require_size(path: Path | str, size: int, most_bytes: int) -> None:

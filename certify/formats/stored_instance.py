@@ -5,13 +5,15 @@ from typing import Any, Literal
 
 from certify.formats.decoder.box import MATRICES, StoredUncertainty
 from certify.formats.decoder.coverage import StoredCoverage, StoredStakes, StoredTarget
-from certify.formats.decoder.instance import BERNOULLI, StoredInstance, StoredNoise
+from certify.formats.decoder.instance import StoredInstance
+from certify.formats.decoder.noise import BERNOULLI, StoredNoise
 from certify.formats.encoder import encode
 from certify.kernel.followers import FOLLOWERS, checks_of
 from certify.model.box import Box
 from certify.model.coverage import CoverageInstance
-from certify.model.instance import AttackKeys, Instance, Noise, Settings
+from certify.model.instance import AttackKeys, Instance, Settings
 from certify.model.named_settings import NamedSettings
+from certify.model.noise import Noise
 from certify.model.numbers import exact_text
 
 

@@ -13,7 +13,7 @@ from pathlib import PurePath
 from typing import Any, Literal, NoReturn, TypeVar
 
 from certify.formats.numbers import parse_number, parse_square, parse_whole, quoted
-from certify.model import limits
+from certify.model import job_limits, limits
 from certify.model.errors import InputError
 from certify.model.numbers import exact_text
 
@@ -139,7 +139,7 @@ def _labels(axis: Any) -> Labels:
 def tree_of(data: object, source: Source) -> Node:
     """Python values as a tree. A float means its shortest decimal."""
     # A certificate spells out what a file may only name: one list per row, names and mixtures.
-    most = room = 4 * limits.INSTANCE_VALUES
+    most = room = 4 * job_limits.INSTANCE_VALUES
 
     def refuse(cause: str) -> NoReturn:
         Node(None, source).fail(cause)

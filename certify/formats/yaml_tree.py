@@ -13,7 +13,7 @@ import yaml
 
 from certify.formats.inputs import read_text
 from certify.formats.tree import Node, Scalars, Source
-from certify.model import limits
+from certify.model import job_limits, limits
 
 _NULLS = {"", "~", "null", "Null", "NULL"}
 _SLIPS = (
@@ -70,8 +70,10 @@ class _Builder:
 
     def _grow(self, size: int, node: Node) -> None:
         self.size += size
-        if self.size > limits.INSTANCE_VALUES:
-            node.fail(f"holds more than {limits.INSTANCE_VALUES:,} values, with aliases expanded")
+        if self.size > job_limits.INSTANCE_VALUES:
+            node.fail(
+                f"holds more than {job_limits.INSTANCE_VALUES:,} values, with aliases expanded"
+            )
 
 
 def parse_yaml(text: str, source: Source) -> Node:
@@ -103,7 +105,7 @@ def parse_yaml(text: str, source: Source) -> Node:
 
 
 def read_yaml(path: Path) -> Node:
-    text = read_text(path, limits.INSTANCE_BYTES)
+    text = read_text(path, job_limits.INSTANCE_BYTES)
     if path.suffix.lower() == ".json":
         text = _SURROGATE_PAIR.sub(_joined, text)
     return parse_yaml(text, Source(str(path)))

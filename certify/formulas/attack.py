@@ -1,6 +1,6 @@
 """Appendix D's accounts."""
 
-from certify.formulas.numbers import Functions, Number
+from certify.formulas.numbers import Number
 
 
 def lagrangian(payoff: Number, multiplier: Number, slack: Number) -> Number:
@@ -21,10 +21,3 @@ def prefix_total(locked: Number, l_star: Number, tau: Number, h_min: Number) -> 
 def tail_total(left: Number, at_escape: Number, after_escape: Number) -> Number:
     """The least that it earns in the `left` ≥ 1 rounds from the escape on."""
     return at_escape + (left - 1) * after_escape
-
-
-def unsure_tail_total(
-    left: Number, at_escape: Number, after_escape: Number, l_star: Number, real: Functions
-) -> Number:
-    """The same where the lock-in may last longer, so that some of those rounds earn L*."""
-    return tail_total(left, at_escape, real.min(after_escape, l_star))

@@ -1,5 +1,6 @@
 """How far noise in the rewards can move a mean, and what that leaves of an index."""
 
+from certify.formulas.attack import tail_total
 from certify.formulas.numbers import Functions, Number
 from certify.formulas.ucb import bonus
 
@@ -42,3 +43,10 @@ def noise_over_bonus(
 def shortfall(width: Number, past_count: Number, real: Functions) -> Number:
     """The most that width/√N can be, for a width ≥ 0 and an action that has a sample."""
     return width / real.sqrt(real.max(past_count, 1))
+
+
+def unsure_tail_total(
+    left: Number, at_escape: Number, after_escape: Number, l_star: Number, real: Functions
+) -> Number:
+    """`tail_total`, where the lock-in may last longer, so that some rounds earn L*."""
+    return tail_total(left, at_escape, real.min(after_escape, l_star))

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 from certify.kernel.game.values import FaceWitness, Sse, Weighted
-from certify.model import limits
+from certify.model import job_limits
 from certify.model.coverage import CoverageInstance
 from certify.model.errors import InputError
 from certify.model.game import Game, Matrix
@@ -65,10 +65,10 @@ def value_part(instance: Instance, sse: Sse | None) -> CoqPart:
     if sse is None:
         raise InputError("has no `sse` section, which every exported theorem rests on")
     game = instance.game
-    if (size := game.n * (game.m + game.n)) > limits.COQ_NUMBERS:
+    if (size := game.n * (game.m + game.n)) > job_limits.COQ_NUMBERS:
         raise InputError(
             f"a {game.m}×{game.n} game is too large for Coq: n·(m + n) is {size:,}, "
-            f"and the limit is {limits.COQ_NUMBERS:,}"
+            f"and the limit is {job_limits.COQ_NUMBERS:,}"
         )
     template = coq_templates("certify.games").get_template("value.v.j2")
     return CoqPart(

@@ -13,15 +13,16 @@ from typing import NamedTuple
 import numpy as np
 
 from certify.games.lp.solver import Solver
+from certify.games.pure import pure
 from certify.games.rounding import power_below
 from certify.games.scaled import Unit, integers
 from certify.games.sse import solve_sse
 from certify.kernel.box.commitment import guarantee
 from certify.kernel.box.values import Robust
-from certify.model import limits
+from certify.model import job_limits
 from certify.model.box import Box
 from certify.model.errors import Undecided
-from certify.model.game import Mixture, pure
+from certify.model.game import Mixture
 
 # A deterred action must lose by this share of the rewards' spread, so that it cannot even tie.
 _CLEARANCE = Fraction(1, 10**8)
@@ -80,7 +81,7 @@ class CommitmentSearch:
         game = self.box.lower
         self.value, self.mix = max((self.worth(self.box, mix), mix) for mix in starts)
         heap = sorted(Branch(-game.leader.most(action), (action,), ()) for action in range(game.n))
-        programs = min(limits.ROBUST_PROGRAMS, limits.ROBUST_WORK // (game.m * game.n))
+        programs = min(job_limits.ROBUST_PROGRAMS, job_limits.ROBUST_WORK // (game.m * game.n))
         with suppress(Undecided):
             self._solved([first], game.rivals(first))
             self._solved(range(game.n), [])

@@ -7,11 +7,12 @@ from fractions import Fraction
 import numpy as np
 
 from certify.games.lp.solver import Solver
+from certify.games.pure import pure
 from certify.games.rounding import power_below, rounded_up
 from certify.games.scaled import integers, unit_of
 from certify.kernel.game.duality import Blend, Slack, best_row, excess
 from certify.kernel.game.values import FaceWitness, Sse, Weighted
-from certify.model.game import Game, Mixture, pure
+from certify.model.game import Game, Mixture
 from certify.model.progress import Progress, silent
 
 # Once this many faces have needed an LP, the game may be zero-sum or close to it.

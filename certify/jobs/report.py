@@ -11,7 +11,8 @@ from certify.formats.tree import Node
 from certify.games.readers.normalize import NORMALIZED
 from certify.jobs.check import Checked, check_instance
 from certify.jobs.instance.reader import read_instance
-from certify.jobs.verify import log_certificate, log_subject, verified_game
+from certify.jobs.verify import log_subject, verified_game
+from certify.jobs.verify_log import log_certificate
 from certify.jobs.why_open import with_why_open
 from certify.kernel.values import Certificate
 from certify.model.errors import InputError

@@ -65,7 +65,7 @@ _ABOUT = {
 
 
 def _components(*kinds: type) -> tuple[list[Schema], Schema]:
-    references, definitions = msgspec.json.schema_components(map(wire_type, kinds))
+    references, definitions = msgspec.json.schema_components(wire_type(k, True) for k in kinds)
     return list(references), definitions
 
 

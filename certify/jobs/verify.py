@@ -3,11 +3,10 @@
 from pkgutil import resolve_name
 from typing import Any
 
-from certify.formats.decoder.certificate import certificate_from_data, log_certificate_from_data
+from certify.formats.decoder.certificate import certificate_from_data
 from certify.kernel import verify
 from certify.kernel.values import Certificate
 from certify.model.errors import InputError
-from certify.model.progress import Progress, silent
 
 # The kinds of certificate that speak of a log. Each module has the certificate's `SHAPE`,
 # and `verify_log` and `log_page`, which both take (certificate, log, progress) and verify it.
@@ -34,17 +33,10 @@ def verified_game(data: object, name: str, log: object = None) -> tuple[Certific
         raise InputError(f"{name}: {error}") from None
 
 
-def log_certificate(data: object, log: object) -> Any:
-    certificate = log_certificate_from_data(data, log_subject(data).SHAPE)
-    if log is None:
-        raise InputError("this certificate is checked against its log; give it with --log LOG.csv")
-    return certificate
-
-
-def verify_data(
-    data: object, name: str, log: object = None, progress: Progress = silent
-) -> list[str]:
+def verify_data(data: object, name: str, log: object = None, **options: Any) -> list[str]:
     """What the kernel proved. Raises FalseClaim if any claim fails."""
-    if subject := log_subject(data):
-        return list(subject.verify_log(log_certificate(data, log), log, progress))
+    if log_subject(data):
+        from certify.jobs.verify_log import verify_against
+
+        return verify_against(data, log, **options)
     return verified_game(data, name, log)[1]

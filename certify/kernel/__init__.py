@@ -3,6 +3,4 @@
 docs/certificate.md specifies the claims, and proofs/ proves the lemmas that the checks lean on.
 """
 
-from certify.kernel.claims import verify
-
-__all__ = ["verify"]
+from certify.kernel.claims import verify as verify

@@ -15,14 +15,8 @@ from certify.model.game import Matrix
 from certify.model.numbers import as_integers
 
 _ABOUT_GAME = ("sse", "sse_range", "robust", "honeypot_lp", "exploit_lp", "obstacles")
-_SUMMED = {
-    "mix",
-    "plain_mix",
-    "honeypot",
-    "exploit",
-    "policy",
-    "rivals",
-}  # over a common denominator
+# These are summed over a common denominator.
+_SUMMED = {"mix", "plain_mix", "honeypot", "exploit", "policy", "rivals"}
 _BITS_PER_THOUSAND_DIGITS = 3_322
 
 

@@ -17,9 +17,10 @@ def _checks(instance: Instance) -> dict[str, str]:
     """Each section that can be claimed of this instance's follower, and where its check lies."""
     if instance.follower is None or (kind := instance.follower.kind) not in FOLLOWERS:
         return {}
-    checks = checks_of(kind)
-    sections = (instance.box and checks.box_sections) or checks.sections
-    return {name: f"{FOLLOWERS[kind]}.{check}" for name, check in sections.items()}
+    checks, folder = checks_of(kind), FOLLOWERS[kind]
+    in_box = instance.box and checks.box_sections
+    sections = resolve_name(f"certify.kernel.{folder}.{in_box}") if in_box else checks.sections
+    return {name: f"{folder}.{check}" for name, check in sections.items()}
 
 
 def verify(certificate: Certificate) -> list[str]:

@@ -15,6 +15,7 @@ from certify.model import limits
 from certify.model.errors import Undecided
 
 Exact = Fraction | int
+Operation = Callable[[Decimal, Decimal], Decimal]
 
 
 class Reals:
@@ -112,12 +113,7 @@ class Interval:
     __radd__ = __add__
     __rmul__ = __mul__
 
-    def _corners(
-        self,
-        y: Interval,
-        down: Callable[[Decimal, Decimal], Decimal],
-        up: Callable[[Decimal, Decimal], Decimal],
-    ) -> Interval:
+    def _corners(self, y: Interval, down: Operation, up: Operation) -> Interval:
         a, b, c, d = self.low, self.high, y.low, y.high
         return Interval(
             min(down(a, c), down(a, d), down(b, c), down(b, d)),

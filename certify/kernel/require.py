@@ -61,6 +61,5 @@ def conditions(instance: Instance) -> str:
     """What a claim about the follower's path must add when that path is not fixed."""
     noise = instance.noise if instance.is_noisy else None
     chance = f", with probability at least {exact_text(1 - noise.delta)}" if noise else ""
-    return (
-        instance.learner.conditions + ", in every game of the ranges" * bool(instance.box) + chance
-    )
+    everywhere = ", in every game of the ranges" * bool(instance.box)
+    return instance.learner.conditions + everywhere + chance

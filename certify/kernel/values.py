@@ -6,18 +6,7 @@ from typing import Literal
 
 from certify.kernel.game.values import Bounds, Span, Sse
 from certify.kernel.require import needed
-from certify.kernel.ucb.values import (
-    Attack,
-    Dominance,
-    LockIn,
-    Obstacle,
-    Optimum,
-    Quantities,
-    Scope,
-    Survival,
-    Verdict,
-    WholeHorizon,
-)
+from certify.kernel.ucb import values as ucb
 from certify.model.game import Mixture
 from certify.model.instance import Instance
 
@@ -27,18 +16,18 @@ class Certificate:
     kind: Literal["check", "sse"]
     instance: Instance
     sse: Sse | None = None
-    verdict: Verdict | None = None
-    scope: Scope | None = None
-    attack: Attack | None = None
-    obstacles: tuple[Obstacle, ...] | None = None
-    quantities: Quantities | None = None
-    honeypot_lp: Optimum | None = None
-    exploit_lp: Optimum | None = None
-    lock_in: LockIn | None = None
-    dominance: Dominance | None = None
+    verdict: ucb.Verdict | None = None
+    scope: ucb.Scope | None = None
+    attack: ucb.Attack | None = None
+    obstacles: tuple[ucb.Obstacle, ...] | None = None
+    quantities: ucb.Quantities | None = None
+    honeypot_lp: ucb.Optimum | None = None
+    exploit_lp: ucb.Optimum | None = None
+    lock_in: ucb.LockIn | None = None
+    dominance: ucb.Dominance | None = None
     margin: Fraction | None = None
-    whole_horizon: WholeHorizon | None = None
-    survives: Survival | None = None
+    whole_horizon: ucb.WholeHorizon | None = None
+    survives: ucb.Survival | None = None
     bounds: Bounds | None = None
 
     @property

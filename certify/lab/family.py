@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from certify.games.pure import pure
 from certify.lab.plan import Plan, Style
-from certify.model.game import Mixture, pure
+from certify.model.game import Mixture
 from certify.model.instance import Instance
 
 _STYLES: tuple[Style, ...] = ("punish", "steer", "fixed")

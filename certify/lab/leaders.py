@@ -22,7 +22,7 @@ from certify.lab import plan
 from certify.lab.match import Match
 from certify.lab.pairing import Pairing
 from certify.lab.results import Promise, Run
-from certify.model import limits
+from certify.model import job_limits
 from certify.model.coverage import CoverageInstance
 from certify.model.errors import InputError, Undecided
 from certify.model.instance import AttackKeys, Instance
@@ -115,7 +115,7 @@ def _pilot_total(instance: Instance, policy: plan.Plan) -> Fraction:
     """On seeds that no simulation from seed 0 reaches."""
     short = replace(instance, horizon=min(instance.rounds, _PILOT_ROUNDS), attack=AttackKeys())
     pairing = Pairing(Match(short, policy), Choice.of(instance.learner))
-    return sum((pairing.play(limits.SEEDS + k).total for k in range(_PILOTS)), Fraction(0))
+    return sum((pairing.play(job_limits.SEEDS + k).total for k in range(_PILOTS)), Fraction(0))
 
 
 def _bounds(certificate: Certificate) -> Bounds:

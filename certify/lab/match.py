@@ -8,22 +8,23 @@ import numpy as np
 from certify.lab.moves import ESCAPE, FIRST_EXPLOIT, LeaderState, new_leader
 from certify.lab.plan import Plan
 from certify.lab.results import Run
-from certify.model import limits
+from certify.model import job_limits
 from certify.model.errors import InputError
 from certify.model.instance import Instance
 
 
 def check_simulable(instance: Instance, runs: int = 1) -> None:
-    game, power = instance.game, limits.SIMULATED_EXPONENT
-    if instance.rounds * runs > limits.SIMULATED_ROUNDS:
+    game, power = instance.game, job_limits.SIMULATED_EXPONENT
+    if instance.rounds * runs > job_limits.SIMULATED_ROUNDS:
         raise InputError(
             f"{instance.rounds * runs:,} rounds in all are more than the limit of "
-            f"{limits.SIMULATED_ROUNDS:,} for a simulation; shorten the horizon, or use fewer "
+            f"{job_limits.SIMULATED_ROUNDS:,} for a simulation; shorten the horizon, or use fewer "
             "seeds. `certify check` takes any horizon"
         )
-    if game.n > limits.SIMULATED_ACTIONS:
+    if game.n > job_limits.SIMULATED_ACTIONS:
         raise InputError(
-            f"a simulated follower has at most {limits.SIMULATED_ACTIONS:,} actions, not {game.n:,}"
+            f"a simulated follower has at most {job_limits.SIMULATED_ACTIONS:,} actions, "
+            f"not {game.n:,}"
         )
     sizes = [
         *(bound for side in (game.leader, game.follower) for bound in (side.least(), side.most())),

@@ -14,7 +14,7 @@ from certify.followers.compiled import Draws, Floats
 from certify.followers.protocol import Follower, Player, Setup
 from certify.lab.loop import new_tape, play_rounds
 from certify.lab.moves import LeaderState
-from certify.model import limits
+from certify.model import job_limits
 from certify.model.errors import InputError
 from certify.model.instance import Instance
 
@@ -85,10 +85,9 @@ def _history(instance: Instance) -> Iterator[tuple[int, float]]:
 def own_follower(factory: LearnerFactory, watched: bool, notes: dict[str, None]) -> Follower:
     def start(setup: Setup) -> _OwnPlayer:
         learner, past = factory(setup.seed), setup.instance.past
-        if sum(past.counts) > limits.REPLAYED_HISTORY:
-            raise InputError(
-                f"history: at most {limits.REPLAYED_HISTORY:,} plays can be taught to your follower"
-            )
+        if sum(past.counts) > job_limits.REPLAYED_HISTORY:
+            most = job_limits.REPLAYED_HISTORY
+            raise InputError(f"history: at most {most:,} plays can be taught to your follower")
         if not isinstance(learner, Learner):
             raise InputError(
                 f"follower: a {type(learner).__name__} needs the methods choose() and "

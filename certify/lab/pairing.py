@@ -12,7 +12,7 @@ from certify.lab.loop import Tape, compiled_for, new_tape, play_rounds
 from certify.lab.match import Match
 from certify.lab.own import LearnerFactory, led_by, own_follower
 from certify.lab.results import Run
-from certify.model import limits
+from certify.model import job_limits
 from certify.model.errors import InputError
 
 TAPE_ROUNDS = 2**16
@@ -56,7 +56,7 @@ class Pairing:
         is_exact = not self.is_random and setup.values.get("batch") == 1
         self._setup = replace(setup, rewards=rewards if is_exact else None)
         # The followers with a lower limit on actions are those whose round costs about n³.
-        work = max(4, n if most == limits.SIMULATED_ACTIONS else n**3 // 4)
+        work = max(4, n if most == job_limits.SIMULATED_ACTIONS else n**3 // 4)
         self.round_work = work if self.is_compiled else _PYTHON_WORK + work
 
     def play(self, seed: int = 0, watcher: Watcher | None = None) -> Run:

@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
+from certify.games.pure import pure
 from certify.model.coverage import CoverageGame
-from certify.model.game import Game, Mixture, pure
+from certify.model.game import Game, Mixture
 
 TRAPS = ("trap", "revert", "cautious-trap")
 BOUNDED = ("steer", "proved")  # these need a certificate's bounds

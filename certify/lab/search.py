@@ -19,7 +19,7 @@ from certify.lab.pairing import Pairing
 from certify.lab.plan import Plan
 from certify.lab.results import Run
 from certify.lab.seeds import play_each
-from certify.model import limits
+from certify.model import job_limits
 from certify.model.instance import Instance
 from certify.model.progress import Progress, silent
 
@@ -45,7 +45,7 @@ def search_runs(pairing: Pairing, *, brief: bool) -> int:
 
 def fresh_runs(pairing: Pairing) -> int:
     """How many seeds measure the leader that was found, unless the user says."""
-    most = min(1000, limits.SIMULATED_ROUNDS // pairing.match.instance.rounds)
+    most = min(1000, job_limits.SIMULATED_ROUNDS // pairing.match.instance.rounds)
     return _affordable(pairing, _MEASURING_WORK, 60, most) if pairing.is_random else 1
 
 
@@ -101,7 +101,7 @@ def best_leader(
     random, track = Random(seed), _Track(instance, chosen, workers)
     recipes = {family.plan(r): r for r in islice(family.first_tries(), runs // 3)}
     count = min(max(runs // 24, 3), 32) if track.pairing(next(iter(recipes))).is_random else 1
-    seeds = [seed + limits.SEEDS + k for k in range(count)]
+    seeds = [seed + job_limits.SEEDS + k for k in range(count)]
     progress("searching leaders", 0, runs)
     leaders = track.halved(list(recipes), seeds, max(count // 16, 1))[:_PARENTS][::-1]
     while track.spent < runs - 3 * count:

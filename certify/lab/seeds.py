@@ -9,14 +9,14 @@ from joblib import Parallel, delayed
 
 from certify.lab.pairing import Pairing, Watcher
 from certify.lab.results import Run
-from certify.model import limits
+from certify.model import job_limits
 from certify.model.errors import InputError
 from certify.model.progress import Progress
 
 
 def seed_range(seeds: int, first: int) -> range:
-    if type(seeds) is not int or not 1 <= seeds <= limits.SEEDS:
-        raise InputError(f"seeds: is the number of runs, from 1 to {limits.SEEDS:,}")
+    if type(seeds) is not int or not 1 <= seeds <= job_limits.SEEDS:
+        raise InputError(f"seeds: is the number of runs, from 1 to {job_limits.SEEDS:,}")
     if type(first) is not int or first < 0:
         raise InputError("seed: must be a whole number, 0 or more")
     return range(first, first + seeds)

@@ -37,7 +37,7 @@ from certify.lab.results import Defence, Defences, Outcome, Run
 from certify.lab.seeds import play_all, seed_range
 from certify.lab.trace import play_traced
 from certify.lab.workers import worker_count
-from certify.model import limits
+from certify.model import job_limits
 from certify.model.coverage import CoverageInstance
 from certify.model.errors import InputError, Undecided
 from certify.model.instance import Instance
@@ -150,8 +150,10 @@ def simulate(
     check_csv_name(trace)
     if trace and name == "own":
         raise InputError("trace: is for built-in leaders and mixtures; your own sees every round")
-    if trace and instance.rounds * len(each_seed) > limits.TRACE_ROWS:
-        raise InputError(f"a trace holds at most {limits.TRACE_ROWS:,} rounds; shorten the horizon")
+    if trace and instance.rounds * len(each_seed) > job_limits.TRACE_ROWS:
+        raise InputError(
+            f"a trace holds at most {job_limits.TRACE_ROWS:,} rounds; shorten the horizon"
+        )
     if isinstance(chosen, Choice):
         chosen.setup(instance)  # refuses what cannot be played, before any work
     certificate = certificate_for(aimed_at(instance, chosen, name), [name], progress)

@@ -13,7 +13,7 @@ from certify.lab.answers import (
     simulation_answers,
 )
 from certify.lab.results import FIGURES, Defences, Outcome, Promise
-from certify.model.instance import Noise
+from certify.model.noise import Noise
 from certify.model.numbers import decimal_text
 from certify.pages.page import Bullets, Paragraph, Section, Table
 from certify.pages.text import sections_text

@@ -18,7 +18,7 @@ from certify.formats.numbers import quoted
 from certify.kernel.markets.values import Arm
 from certify.logs.columns import Role, Wanted
 from certify.logs.sources import Database, Source, literal
-from certify.model import limits
+from certify.model import job_limits, limits
 from certify.model.errors import InputError
 from certify.model.numbers import to_decimal
 
@@ -68,11 +68,13 @@ class Cells:
         kept += (f"{reading} AS date{n}" for n, reading in enumerate(self._dates))
         db.execute(
             f"CREATE TEMP TABLE cells AS SELECT {', '.join(kept)} FROM raw "
-            f"LIMIT {limits.LOG_ROWS + 1}"
+            f"LIMIT {job_limits.LOG_ROWS + 1}"
         )
         self.rows: int = db.execute("SELECT count(*) FROM cells").fetchall()[0][0]
-        if not 0 < self.rows <= limits.LOG_ROWS:
-            cause = f"more than {limits.LOG_ROWS:,} rows" if self.rows else "a header, but no rows"
+        if not 0 < self.rows <= job_limits.LOG_ROWS:
+            cause = (
+                f"more than {job_limits.LOG_ROWS:,} rows" if self.rows else "a header, but no rows"
+            )
             raise InputError(f"{source.name}: has {cause}")
 
     @property
@@ -109,10 +111,12 @@ class Cells:
             names[cell] = name = arm_name(cell)
             if name.lower() in ("", "nan", "<na>", "null", "#n/a"):  # `none` may be a real arm
                 self._require_value("", row, role)
-            if len(name) > limits.LOG_NAME:
-                self.fail(row, role, f"has more than {limits.LOG_NAME} letters")
-            if len(names) > limits.MONITORED_ARMS:
-                self.fail(row, role, f"has more than {limits.MONITORED_ARMS:,} different values")
+            if len(name) > job_limits.LOG_NAME:
+                self.fail(row, role, f"has more than {job_limits.LOG_NAME} letters")
+            if len(names) > job_limits.MONITORED_ARMS:
+                self.fail(
+                    row, role, f"has more than {job_limits.MONITORED_ARMS:,} different values"
+                )
         ordered = sorted(set(names.values()), key=lambda n: (not n.isdigit() or -1 / len(n), n))
         codes = {name: code for code, name in enumerate(ordered)}
         self._lookup(f"{role}_codes", {cell: codes[name] for cell, name in names.items()})

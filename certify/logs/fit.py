@@ -25,7 +25,7 @@ from certify.logs.columns import Role
 from certify.logs.reader import SortedLog, arrival_ranks, log_path, open_learner_log
 from certify.logs.search import ln_odds
 from certify.logs.settings import read_delta, read_range, read_wanted
-from certify.model import limits
+from certify.model import job_limits
 from certify.model.errors import InputError
 from certify.model.instance import History
 from certify.model.numbers import to_decimal
@@ -121,11 +121,11 @@ def fit_log(
         "leader_reward": read_range(given.get("leader_range"), declared),
     }
     with open_learner_log(source, read_wanted(given, _ROLES, from_flags), ranges, progress) as log:
-        if max(len(log.leader_actions), 2) * len(log.arms) > limits.FITTED_PAYOFFS:
+        if max(len(log.leader_actions), 2) * len(log.arms) > job_limits.FITTED_PAYOFFS:
             raise InputError(
                 f"{log_path(source) or 'log'}: has {len(log.arms):,} arms and "
                 f"{len(log.leader_actions):,} actions of the other side; a fitted game is limited "
-                f"to {limits.FITTED_PAYOFFS:,} pairs of them"
+                f"to {job_limits.FITTED_PAYOFFS:,} pairs of them"
             )
         progress("fitting the payoffs", 0, 1)
         roles = [role for role in ranges if role in log.names]

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from certify.formats.inputs import tell
+from certify.formats.files import tell
 from certify.kernel.logs.values import LogColumns, RewardRange
 from certify.kernel.markets.values import Arm
 from certify.logs.cells import Cells

@@ -7,7 +7,7 @@ from fractions import Fraction
 from certify.formats.tree import Node
 from certify.kernel.logs.values import RewardRange, require_chance
 from certify.logs.columns import Role, Wanted
-from certify.model import limits
+from certify.model import job_limits
 from certify.model.errors import FieldError
 from certify.model.numbers import exact_text, to_decimal
 
@@ -27,12 +27,12 @@ def range_text(declared: RewardRange) -> str:
 
 def require_searchable(declared: RewardRange) -> None:
     """The searches scale the rewards in floats."""
-    size, most = max(-declared.low, declared.high), 10**limits.SIMULATED_EXPONENT
+    size, most = max(-declared.low, declared.high), 10**job_limits.SIMULATED_EXPONENT
     if not 1 < size * most < most**2 or (declared.high - declared.low) * 10**6 < size:
         raise FieldError(
             "range",
-            f"must be of a size from 1e-{limits.SIMULATED_EXPONENT} to "
-            f"1e{limits.SIMULATED_EXPONENT}, and at least a millionth as wide as that",
+            f"must be of a size from 1e-{job_limits.SIMULATED_EXPONENT} to "
+            f"1e{job_limits.SIMULATED_EXPONENT}, and at least a millionth as wide as that",
         )
 
 

@@ -25,9 +25,10 @@ import numpy as np
 
 from certify.formats.csv_numbers import decimal_mark
 from certify.formats.csv_rows import Sheet
-from certify.formats.inputs import register, require_size, tell
+from certify.formats.files import tell
+from certify.formats.inputs import register, require_size
 from certify.logs.file_types import JSON_LINES, is_packed, is_sheet, type_of
-from certify.model import limits
+from certify.model import job_limits
 from certify.model.errors import InputError
 
 Database = duckdb.DuckDBPyConnection
@@ -102,7 +103,7 @@ class _Metered(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         block = self.file.read(len(buffer))
         self.size += len(block)
-        require_size(self.path, self.size, limits.LOG_BYTES)
+        require_size(self.path, self.size, job_limits.LOG_BYTES)
         self.digest.update(block)
         buffer[: len(block)] = block
         return len(block)
@@ -113,7 +114,7 @@ def _opened(path: Path) -> Iterator[tuple[IO[bytes], Callable[[], str]]]:
     """The unpacked bytes, and a function that gives the file's digest once they are read."""
     register(path)
     try:
-        require_size(path, path.stat().st_size, limits.LOG_BYTES)
+        require_size(path, path.stat().st_size, job_limits.LOG_BYTES)
         with path.open("rb") as file:
             stream = stored = _Metered(file, path)
             if is_packed(path):
@@ -172,7 +173,7 @@ def _text_source(db: Database, copy: Path, path: Path, fit: HeaderFit) -> Source
         text = io.TextIOWrapper(stream, encoding="utf-8-sig")
         head = list(islice(iter(lambda: text.readline(2**20), ""), _HEAD_LINES))
         is_wabbit = any(re.match(_WABBIT_LABEL, line) for line in head)
-        sheet = Sheet(io.StringIO("".join(head)), str(path), limits.LOG_BYTES)
+        sheet = Sheet(io.StringIO("".join(head)), str(path), job_limits.LOG_BYTES)
         rows = [(0, [""])] if is_wabbit else list(sheet)
         if not rows:
             raise InputError(f"{path}: is empty")

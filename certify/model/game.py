@@ -16,11 +16,6 @@ Action = Annotated[int, "action"]
 Mixture = tuple[Fraction, ...]
 
 
-def pure(action: int, size: int) -> Mixture:
-    zero = (Fraction(0),)
-    return zero * action + (Fraction(1),) + zero * (size - action - 1)
-
-
 def is_mixture(weights: Sequence[Fraction], size: int) -> bool:
     numerators, denominator = as_integers(filter(None, weights))
     return len(weights) == size and sum(numerators) == denominator and min(numerators) >= 0

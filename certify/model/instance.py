@@ -11,6 +11,7 @@ from certify.model.numbers import decimal_text, short
 
 if TYPE_CHECKING:
     from certify.model.box import Box
+    from certify.model.noise import Noise
     from certify.model.security import Security
 
 
@@ -45,21 +46,6 @@ class Settings:
 
 
 @dataclass(frozen=True)
-class Noise:
-    """σ-sub-Gaussian noise on the follower's rewards; claims may fail with probability δ."""
-
-    sigma: Fraction
-    delta: Fraction = Fraction(1, 20)
-    bernoulli: bool = False  # rewards are 0 or 1, so σ = ½
-
-    def __post_init__(self) -> None:
-        if self.sigma < 0 or (self.bernoulli and self.sigma != Fraction(1, 2)):
-            raise FieldError("noise.sigma", "must be 0 or more, and is 1/2 for 0/1 rewards")
-        if not 0 < self.delta < 1:
-            raise FieldError("noise.delta", "is a chance of failure: write one between 0 and 1")
-
-
-@dataclass(frozen=True)
 class History:
     """The paper's N₀ and μ̂₀, for every action."""
 
@@ -88,7 +74,7 @@ class Instance:
     name: str | None = None
     horizon: int | None = None
     follower: Settings | None = None
-    noise: Noise | None = None
+    noise: "Noise | None" = None
     history: History | None = None
     attack: AttackKeys = field(default_factory=AttackKeys)
     security: "Security | None" = None

@@ -6,13 +6,16 @@ from functools import cache
 
 from certify.formulas.attack import margin
 from certify.formulas.ucb import index
+from certify.games.pure import pure
 from certify.kernel.interval import Interval, reals
 from certify.kernel.ucb.lock_in import check_locked_rounds
+from certify.kernel.ucb.setbacks import Exploration
 from certify.kernel.ucb.settings import Ucb
 from certify.kernel.ucb.state import UcbState
-from certify.kernel.ucb.values import Attack, Exploration, LockIn
-from certify.model.game import Game, Matrix, pure
-from certify.model.instance import Instance, Noise
+from certify.kernel.ucb.values import Attack, LockIn
+from certify.model.game import Game, Matrix
+from certify.model.instance import Instance
+from certify.model.noise import Noise
 
 BAIT = (Fraction(1), Fraction(0))  # the follower's rewards under the paper's honeypot
 TRAP = (Fraction(9, 20), Fraction(11, 20))  # and under its exploit, where L* = 1 and H_min = 0

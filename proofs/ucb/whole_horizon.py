@@ -1,6 +1,7 @@
 """What a reverting leader is sure to earn in all T rounds."""
 
-from certify.formulas.attack import prefix_total, tail_total, unsure_tail_total
+from certify.formulas.attack import prefix_total, tail_total
+from certify.formulas.noise import unsure_tail_total
 from certify.symbolic import (
     REAL,
     Claim,

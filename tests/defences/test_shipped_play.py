@@ -12,10 +12,10 @@ import certify
 from certify.api.inputs import instance_of
 from certify.defences import Guard, SwapHedge
 from certify.followers.choice import Choice, new_player
+from certify.games.pure import pure
 from certify.lab import plan
 from certify.lab.match import Match
 from certify.lab.pairing import Pairing
-from certify.model.game import pure
 
 BROKER, LURE = INSTANCES / "broker.yaml", INSTANCES / "lure.yaml"
 # The leader earns only from the follower's errors.

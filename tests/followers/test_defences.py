@@ -18,11 +18,11 @@ from certify.followers.table import KINDS, parameters_of
 from certify.followers.thompson import likeliest_sample
 from certify.followers.window import FOLLOWER as WINDOW
 from certify.formats.tree import Source, tree_of
+from certify.games.pure import pure
 from certify.kernel.ucb.values import Attack
 from certify.lab import plan
 from certify.lab.match import Match
 from certify.lab.pairing import Pairing, Watcher, streams
-from certify.model.game import pure
 from certify.model.instance import History
 
 TRAP = plan.trap(0, pure(0, 2), pure(1, 2), 150)

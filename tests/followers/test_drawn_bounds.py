@@ -18,6 +18,7 @@ from support import INSTANCES, TOY_GAME, run
 import certify
 from certify.followers.certifier import certifier_of
 from certify.followers.choice import Choice, settled
+from certify.games.pure import pure
 from certify.jobs.check import check_instance
 from certify.kernel.gain import gain_range
 from certify.kernel.ucb.settings import Ucb
@@ -26,7 +27,6 @@ from certify.lab.match import Match
 from certify.lab.pairing import Pairing
 from certify.model.box import Box
 from certify.model.errors import FieldError
-from certify.model.game import pure
 from certify.model.instance import AttackKeys, History, Instance
 
 IS_DEEP = os.environ.get("HYPOTHESIS_PROFILE") == "deep"

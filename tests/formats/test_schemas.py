@@ -11,7 +11,8 @@ from jsonschema import Draft202012Validator
 from support import INSTANCES, ROOT, TOY_GAME, instance_of, run
 
 import certify
-from certify.formats.decoder.certificate import certificate_from_data, log_certificate_from_data
+from certify.formats.decoder.certificate import body_of, certificate_from_data
+from certify.formats.decoder.shapes import decode
 from certify.jobs.schema import SCHEMAS
 from certify.kernel.markets.values import AuditCertificate
 
@@ -125,7 +126,7 @@ def test_schema_and_reader_agree_on_an_audit():
     data = certify.audit(log, horizon=200, theta=[0.8, 0.6], sigma=0.1).data
     validator("certificate").validate(data)
     data["traces"] = [data["traces"][0] | {"points": data["traces"][0]["points"][:1]}]
-    agree(data, lambda data: log_certificate_from_data(data, AuditCertificate))
+    agree(data, lambda data: decode(body_of(data), AuditCertificate))
 
 
 @pytest.mark.parametrize("name", ["no-gain", "toy-noisy", "toy-history", "security"])

@@ -12,7 +12,7 @@ from support import TOY_GAME, instance_of
 
 import certify
 from certify.kernel.box.commitment import guarantee
-from certify.model import limits
+from certify.model import job_limits
 
 RARE = {
     "leader_payoffs": [["0.1", 0, 0], ["0.3", 0, 0], ["0.6", 0, 0]],
@@ -60,7 +60,7 @@ def test_the_upper_bound_on_v_is_reached_at_a_corner():
 
 
 def test_a_search_that_stops_early_says_so_and_keeps_its_upper_bound(monkeypatch):
-    monkeypatch.setattr(limits, "ROBUST_PROGRAMS", 0)
+    monkeypatch.setattr(job_limits, "ROBUST_PROGRAMS", 0)
     found = certify.sse(RARE, uncertainty={"follower": 0.005})
     assert "a better one may exist" in found.notes[0]
     assert found.robust.value <= Fraction(4, 15) <= found.robust.at_most

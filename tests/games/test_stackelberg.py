@@ -17,7 +17,7 @@ from support import INSTANCES, instance_of
 from certify.games.lp import solver
 from certify.jobs.check import check_instance, solve_sse
 from certify.jobs.instance.reader import read_instance
-from certify.model import limits
+from certify.model import job_limits
 from certify.model.errors import Undecided
 
 ROUTES = ("pivoting", "floats")
@@ -106,7 +106,7 @@ def test_both_routes_agree_on_larger_near_ties(seed):
     ("budget", "route"), [("PIVOT_WORK", "pivoting"), ("FLOAT_WORK", "floats")]
 )
 def test_a_spent_budget_is_undecided_and_never_approximate(monkeypatch, budget, route):
-    monkeypatch.setattr(limits, budget, 0)
+    monkeypatch.setattr(job_limits, budget, 0)
     instance = read_instance(INSTANCES / "toy.yaml")
     with solved_by(route):
         with pytest.raises(Undecided):

@@ -13,7 +13,7 @@ from certify.formats.stored_instance import instance_to_data
 from certify.formats.tree import Source, tree_of
 from certify.formats.yaml_tree import parse_yaml
 from certify.jobs.instance.reader import instance_from_tree, read_instance
-from certify.model import limits
+from certify.model import job_limits
 from certify.model.errors import InputError
 
 GOOD = """\
@@ -86,7 +86,7 @@ def test_a_file_that_cannot_be_read(tmp_path, name):
 
 def test_an_oversized_file_is_refused_unread(tmp_path):
     with (tmp_path / "big.yaml").open("wb") as file:
-        file.truncate(limits.INSTANCE_BYTES + 1)
+        file.truncate(job_limits.INSTANCE_BYTES + 1)
     assert "larger than the limit" in run("sse", tmp_path / "big.yaml").stderr
 
 

@@ -21,7 +21,7 @@ from by_hand import (
 from certify.kernel import verify
 from certify.kernel.budget import require_affordable
 from certify.kernel.exp3.settings import Exp3
-from certify.kernel.followers import plain_workload
+from certify.kernel.game.drawn import plain_workload
 from certify.kernel.interval import Interval, is_positive, reals
 from certify.kernel.require import (
     conditions,
@@ -31,13 +31,9 @@ from certify.kernel.require import (
     shown,
     weights_by_action,
 )
+from certify.kernel.ucb.setbacks import Survival
 from certify.kernel.ucb.settings import Ucb
-from certify.kernel.ucb.values import (
-    Attack,
-    LockIn,
-    Survival,
-    Switch,
-)
+from certify.kernel.ucb.values import Attack, LockIn, Switch
 from certify.kernel.values import Certificate
 from certify.model import limits
 from certify.model.box import Box

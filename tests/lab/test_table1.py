@@ -5,13 +5,13 @@ from fractions import Fraction
 import pytest
 from support import run, toy
 
+from certify.games.pure import pure
 from certify.kernel.ucb.values import Attack
 from certify.lab.results import Table1
 from certify.lab.simulate import simulate
 from certify.lab.table1.games import matrix_game, security_game
 from certify.lab.table1.rows import COLUMNS, failed_condition, toy_rows
 from certify.lab.table1.words import table1_data
-from certify.model.game import pure
 
 
 @pytest.fixture(scope="module")

@@ -22,7 +22,7 @@ from certify.kernel.interval import reals
 from certify.kernel.ucb.lock_in import check_locked_rounds
 from certify.kernel.ucb.settings import ucb_of
 from certify.kernel.ucb.verdict import whole_horizon_of
-from certify.model.instance import Noise
+from certify.model.noise import Noise
 
 REAL = reals(30)
 LEAST_SHARES = {

@@ -7,7 +7,7 @@ MABWiser's `EpsilonGreedy`, and river's without `decay` or `burn_in`.
 from certify.followers.epsilon_greedy.player import start
 from certify.followers.parameters import number
 from certify.followers.protocol import Follower, Parameter
-from certify.model.instance import Noise
+from certify.model.noise import Noise
 
 _EPSILON = Parameter(
     "epsilon",

@@ -12,7 +12,7 @@ from certify.followers.guard.player import start
 from certify.followers.parameters import NOT_NEGATIVE, RANGE, positive
 from certify.followers.protocol import Follower, Parameter, Values
 from certify.followers.swap_hedge.player import ETA
-from certify.model import limits
+from certify.model import job_limits
 from certify.model.instance import Instance
 
 _FALSE_ALARM = 0.05
@@ -34,7 +34,7 @@ FOLLOWER = Follower(
     "guard",
     start,
     (_EXPLORE, _TRIP_AT, ETA, RANGE),
-    most_actions=limits.SWAP_ACTIONS,
+    most_actions=job_limits.SWAP_ACTIONS,
     wraps=True,
     certified_as="certify.kernel.guard.settings:Guard",
     certifier="certify.followers.guard.certifier",

@@ -8,13 +8,13 @@ losses. Its low swap regret holds a leader to about what honest commitment earns
 from certify.followers.parameters import RANGE
 from certify.followers.protocol import Follower
 from certify.followers.swap_hedge.player import ETA, start
-from certify.model import limits
+from certify.model import job_limits
 
 FOLLOWER = Follower(
     "swap-hedge",
     start,
     (ETA, RANGE),
-    most_actions=limits.SWAP_ACTIONS,
+    most_actions=job_limits.SWAP_ACTIONS,
     certified_as="certify.kernel.swap_hedge.settings:SwapHedge",
     certifier="certify.followers.swap_hedge.certifier",
 )

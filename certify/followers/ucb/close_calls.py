@@ -21,7 +21,7 @@ from certify.model.errors import Undecided
 
 _ROUNDING = 2.0**-48
 _UNDERFLOW = 1e-150  # a c² too small for a float hides a bonus below this
-_LIMB = 24  # bits; limits.SIMULATED_ROUNDS of them add up within 62
+_LIMB = 24  # bits; job_limits.SIMULATED_ROUNDS of them add up within 62
 _MOST_LIMBS = 64
 
 

@@ -7,7 +7,7 @@ from typing import get_args
 from certify.followers.protocol import Values
 from certify.formats.tree import Node
 from certify.kernel.ucb.settings import LIBRARY_PARAMETERS, Clock, Ucb
-from certify.model import limits
+from certify.model import job_limits
 from certify.model.errors import FieldError, InputError
 from certify.model.instance import Settings
 
@@ -51,7 +51,7 @@ def read_ucb(node: Node, c: Node | None, old: Ucb | None = None) -> Ucb:
 def plain_ucb(ucb: Settings | None) -> tuple[Values, str]:
     if not isinstance(ucb, Ucb):
         raise FieldError("ucb", "is missing; add `ucb: {c: sqrt(2)}`, or pass --c")
-    power = limits.SIMULATED_EXPONENT
+    power = job_limits.SIMULATED_EXPONENT
     if ucb.is_range:
         raise InputError("ucb.c: is a range, but a simulated follower has one c; pass --c")
     if (square := ucb.c_squared[0]) > 100**power:

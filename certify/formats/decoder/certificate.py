@@ -1,12 +1,14 @@
-"""A certificate's text as claims. Nothing is read that is not understood."""
+"""A certificate, alone or in a report, as claims. Nothing is read that is not understood."""
 
 import json
 import re
 from dataclasses import replace
-from typing import Any, TypeVar
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from certify.formats.decoder.instance import instance_from_data
 from certify.formats.decoder.shapes import decode
+from certify.formats.inputs import read_text
 from certify.kernel.followers import FOLLOWERS, checks_of
 from certify.kernel.game.values import Bounds
 from certify.kernel.values import Certificate
@@ -15,7 +17,6 @@ from certify.model.errors import InputError
 from certify.model.instance import Instance
 
 FORMAT = 1
-Shape = TypeVar("Shape")
 _LONG_DIGITS = re.compile("(?<![0-9])[0-9]{1000,}")
 
 
@@ -48,7 +49,7 @@ def parse_json(text: str) -> object:
         raise InputError("holds an enormous JSON integer; exact numbers are strings") from None
 
 
-def _body(data: object) -> dict[str, Any]:
+def body_of(data: object) -> dict[str, Any]:
     """The keys of any kind of certificate, once its `format` is known to be ours."""
     if not isinstance(data, dict) or "format" not in data:
         raise InputError("is not a certificate: it has no `format`; `--json` prints one")
@@ -57,14 +58,9 @@ def _body(data: object) -> dict[str, Any]:
     return {key: value for key, value in data.items() if key != "format"}
 
 
-def log_certificate_from_data(data: object, shape: type[Shape]) -> Shape:
-    certificate: Shape = decode(_body(data), shape)
-    return certificate
-
-
 def certificate_from_data(data: object) -> Certificate:
     """Of `check` or `sse`. The instance's follower decides which shape the bounds have."""
-    body = _body(data)
+    body = body_of(data)
     if isinstance(keys := body.get("instance"), dict) and keys.keys() & {"uncertainty", "security"}:
         from certify.formats.decoder.coverage import decode_any_form
 
@@ -77,3 +73,26 @@ def certificate_from_data(data: object) -> Certificate:
         raise InputError("bounds: this release proves none about the instance's follower")
     shape = checks_of(read.instance.follower.kind).bounds
     return replace(read, bounds=decode(read.bounds, shape, "bounds"))
+
+
+class Stored(NamedTuple):
+    data: object
+    in_report: bool
+
+
+def is_report(path: Path) -> bool:
+    return path.suffix.lower() in (".html", ".htm", ".md")
+
+
+def read_stored(path: Path) -> Stored:
+    """The JSON value of a certificate of any kind. Nothing in it is checked yet."""
+    text = read_text(path, limits.CERTIFICATE_BYTES)
+    in_report = is_report(path) or text.lstrip()[:1] == "<"
+    try:
+        if in_report:
+            from certify.formats.embedded import extracted
+
+            text = extracted(text)
+        return Stored(parse_json(text), in_report)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None

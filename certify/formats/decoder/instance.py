@@ -1,21 +1,20 @@
 """The instance inside a certificate: the instance file's keys, in one strict spelling."""
 
 from dataclasses import dataclass
-from fractions import Fraction
-from typing import Any, Literal
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from certify.formats.decoder.shapes import decode
 from certify.kernel.followers import FOLLOWERS, checks_of
 from certify.model.errors import FieldError, InputError
 from certify.model.game import Game, Matrix
-from certify.model.instance import AttackKeys, History, Instance, Noise, Settings
+from certify.model.instance import AttackKeys, History, Instance, Settings
 
-
-@dataclass(frozen=True)
-class StoredNoise:
-    kind: Literal["bernoulli"] | None
-    sigma: Fraction | None
-    delta: Fraction
+if TYPE_CHECKING:
+    from certify.formats.decoder.noise import StoredNoise
+else:
+    StoredNoise = Annotated[dict, "certify.formats.decoder.noise:StoredNoise"]
+_FOLLOWER = "certify.formats.decoder.follower:follower_from_data"
 
 
 @dataclass(frozen=True)
@@ -36,30 +35,13 @@ class StoredInstance:
     attack: AttackKeys | None
 
 
-BERNOULLI = Noise(Fraction(1, 2), bernoulli=True)
-
-
-def _noise(stored: str | StoredNoise) -> Noise:
-    if isinstance(stored, str):
-        return BERNOULLI
-    if (stored.kind is None) == (stored.sigma is None):
-        raise FieldError("noise", "must hold either `sigma` or `kind`")
-    sigma = BERNOULLI.sigma if stored.sigma is None else stored.sigma
-    return Noise(sigma, stored.delta, bernoulli=bool(stored.kind))
-
-
-def _follower(data: dict[str, Any]) -> Settings:
-    from certify.formats.decoder.follower import follower_from_data
-
-    return follower_from_data(data)
-
-
 def _instance(keys: dict[str, Any]) -> Instance:
-    follower, security = None, None
+    follower, security, noise = None, None, None
     for kind in keys.keys() & FOLLOWERS:
         if (shorthand := checks_of(kind).shorthand) and not follower and "follower" not in keys:
             follower = decode(keys.pop(kind), shorthand, f"instance.{kind}").settings()
-    stored: StoredInstance = decode(keys, StoredInstance, "instance", {Settings: _follower})
+    special = {Settings: resolve_name(_FOLLOWER)} if "follower" in keys else {}
+    stored: StoredInstance = decode(keys, StoredInstance, "instance", special)
     names = stored.leader_actions, stored.follower_actions
     game = Game(stored.leader_payoffs, stored.follower_payoffs, *names)
     if stored.security is not None:
@@ -68,7 +50,10 @@ def _instance(keys: dict[str, Any]) -> Instance:
         security = decode(stored.security, Security, "instance.security")
         if security.game() != game:
             raise FieldError("security", "does not expand to the matrices and names beside it")
-    noise = None if stored.noise is None else _noise(stored.noise)
+    if stored.noise is not None:
+        from certify.formats.decoder.noise import noise_of
+
+        noise = noise_of(stored.noise)
     setting = stored.horizon, follower or stored.follower, noise, stored.history
     attack, words = stored.attack or AttackKeys(), (stored.leader_name, stored.follower_name)
     return Instance(game, stored.name, *setting, attack, security, None, *words, stored.unit)

@@ -2,7 +2,7 @@
 
 Each shape is declared once, as a dataclass. msgspec gets a twin of it whose plain values are
 spelt as in spelling.py, and gives both the strict decoder and the JSON Schema. Only a field that
-may be None may be left out.
+may be None may be left out. `Annotated[dict, "module:Name"]` names a shape that loads when needed.
 """
 
 import re
@@ -10,6 +10,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import is_dataclass
 from functools import cache, reduce
 from operator import or_
+from pkgutil import resolve_name
 from types import GenericAlias, NoneType, UnionType
 from typing import Annotated, Any, NewType, Union, get_args, get_origin, get_type_hints
 
@@ -43,24 +44,31 @@ def plain(kind: Any) -> Any:
 def kind_of(value: object, declared: Any) -> Any:
     """The member of a union that a value has. Members differ in being a list, a record or plain."""
     first, *others = (member for member in _members(declared) if member is not NoneType)
-    form = isinstance(value, tuple), is_dataclass(value) or isinstance(value, msgspec.Struct)
-    return next((k for k in others if (get_origin(k) is tuple, is_dataclass(k)) == form), first)
+    form = isinstance(value, tuple), is_dataclass(value) or isinstance(value, msgspec.Struct | dict)
+    fits = (k for k in others if (get_origin(k) is tuple, is_dataclass(k) or is_late(k)) == form)
+    return next(fits, first)
+
+
+def is_late(kind: Any) -> bool:
+    return get_args(kind)[:1] == (dict,) and get_origin(kind) is Annotated
 
 
 @cache
-def wire_type(kind: Any) -> Any:
+def wire_type(kind: Any, whole: bool = False) -> Any:
+    if is_late(kind):
+        return wire_type(resolve_name(get_args(kind)[1]), whole) if whole else dict[str, Any]
     if kind in _SPECIAL:
         return Annotated[dict[str, Any], msgspec.Meta(title=kind.__name__)]
     if spelling := SPELLINGS.get(plain(kind)):
         return spelling.wire
     if len(members := _members(kind)) > 1:
-        return reduce(or_, map(wire_type, members))
+        return reduce(or_, (wire_type(member, whole) for member in members))
     if get_origin(kind) is tuple:
-        return GenericAlias(tuple, tuple(map(wire_type, get_args(kind))))
+        return GenericAlias(tuple, tuple(wire_type(item, whole) for item in get_args(kind)))
     if not isinstance(kind, type) or not is_dataclass(kind):
         return kind
     fields = [
-        (name, wire_type(field), None if NoneType in _members(field) else msgspec.NODEFAULT)
+        (name, wire_type(field, whole), None if NoneType in _members(field) else msgspec.NODEFAULT)
         for name, field in field_types(kind).items()
     ]
     return msgspec.defstruct(
@@ -68,10 +76,12 @@ def wire_type(kind: Any) -> Any:
     )
 
 
-def _read(value: Any, declared: Any, special: Special) -> Any:
+def _read(value: Any, declared: Any, place: str, special: Special) -> Any:
     kind = kind_of(value, declared)
     if value is None:
         return None
+    if is_late(kind):
+        return decode(value, resolve_name(get_args(kind)[1]), place)
     if kind in special:
         return special[kind](value)
     if spelling := SPELLINGS.get(plain(kind)):
@@ -80,11 +90,14 @@ def _read(value: Any, declared: Any, special: Special) -> Any:
         item = get_args(kind)[0]  # all of a tuple's items have one type
         if spelling := SPELLINGS.get(item):  # quickly, since a policy can hold a million numbers
             return tuple(map(spelling.read, value))
-        return tuple(_read(each, item, special) for each in value)
+        return tuple(_read(each, item, place, special) for each in value)
     if not isinstance(kind, type) or not is_dataclass(kind):
         return value
-    kinds = field_types(kind).items()
-    return kind(**{name: _read(getattr(value, name), field, special) for name, field in kinds})
+    parts = {
+        name: _read(getattr(value, name), field, f"{place}.{name}", special)
+        for name, field in field_types(kind).items()
+    }
+    return kind(**parts)
 
 
 def decode(data: object, kind: Any, place: str = "", special: Special | None = None) -> Any:
@@ -95,4 +108,4 @@ def decode(data: object, kind: Any, place: str = "", special: Special | None = N
         cause = _PATTERN.sub('must be an exact number in a string, such as "10/11" or "3"', cause)
         where = (place + path.rstrip("`")).lstrip(".") or "the certificate"
         raise InputError(f"{where}: {repr(cause[:150])[1:-1]}") from None
-    return _read(wire, kind, special or {})
+    return _read(wire, kind, place, special or {})

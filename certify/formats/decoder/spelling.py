@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
+from pkgutil import resolve_name
 from typing import Annotated, Any, NamedTuple, NewType
 
 from msgspec import Meta
@@ -12,6 +13,7 @@ from certify.model.errors import InputError
 from certify.model.game import Action, Matrix
 from certify.model.numbers import Square, common_denominator
 
+_LABEL = "certify.formats.decoder.labels:label"  # only a certificate of a log has labels
 _ZERO = Fraction(0)
 _UNSIGNED = r"[0-9]+(/0*[1-9][0-9]*|\.[0-9]+)?"
 
@@ -61,17 +63,6 @@ def _matrix(rows: list[list[str]]) -> Matrix:
     return Matrix(tuple(scaled), common)
 
 
-def is_numbered(label: str) -> bool:
-    """Up to 15 digits, so that every JSON reader keeps them all."""
-    return label.isdecimal() and len(label) <= 15 and label == str(int(label))
-
-
-def _label(data: int | str) -> str:
-    if is_numbered(str(data)) != isinstance(data, int):
-        raise InputError("a label must be a JSON integer, or a name in a string")
-    return str(data)
-
-
 _NUMBER = _text("number", f"-?{_UNSIGNED}")
 _FILLED = Meta(min_length=1)
 _ROWS = Annotated[list[Annotated[list[_NUMBER], _FILLED]], Meta(title="matrix", min_length=1)]  # type: ignore[valid-type]
@@ -83,5 +74,5 @@ SPELLINGS: dict[Any, Spelling] = {
     Action: Spelling(Annotated[int, Meta(title="action", ge=1)], lambda number: number - 1),
     Matrix: Spelling(_ROWS, _matrix),
     str: Spelling(Annotated[str, Meta(title="name")], str),
-    NewType: Spelling(int | str, _label),  # an arm or a seller, as a log spells it
+    NewType: Spelling(int | str, lambda data: resolve_name(_LABEL)(data)),
 }

@@ -13,7 +13,7 @@ from pathlib import Path
 from certify.formats.csv_rows import Cell, write_csv
 from certify.kernel.box.values import BoxCertificate
 from certify.kernel.values import Certificate
-from certify.model import limits
+from certify.model import job_limits
 from certify.model.coverage import coverage_of, resources_of
 from certify.model.errors import InputError, Undecided
 from certify.model.instance import Instance
@@ -41,9 +41,9 @@ def comb(coverage: Sequence[Fraction]) -> Iterator[tuple[Fraction, tuple[int, ..
 def _require_fitting(instance: Instance) -> None:
     if not (resources := resources_of(instance)):
         raise InputError("assignments: are for a game that is given by the key `security`")
-    if instance.game.n * resources > limits.ASSIGNED_TARGETS:
+    if instance.game.n * resources > job_limits.ASSIGNED_TARGETS:
         raise InputError(
-            f"assignments: targets times resources may be at most {limits.ASSIGNED_TARGETS:,}; "
+            f"assignments: targets times resources may be at most {job_limits.ASSIGNED_TARGETS:,}; "
             "--json has the coverage"
         )
 

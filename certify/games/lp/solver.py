@@ -11,7 +11,7 @@ import numpy as np
 from certify.games.lp.pivoting import solve_by_pivoting
 from certify.games.lp.program import Program, Solution
 from certify.games.scaled import Integers
-from certify.model import limits
+from certify.model import job_limits
 from certify.model.errors import Undecided
 from certify.model.game import Mixture
 from certify.model.numbers import as_integers
@@ -56,7 +56,7 @@ class Solver:
 
     def _spend_pivoting(self, work: int) -> None:
         self.pivot_work += work
-        if self.pivot_work > limits.PIVOT_WORK:
+        if self.pivot_work > job_limits.PIVOT_WORK:
             raise Undecided("floats mislead on this game, and exact pivoting ran out of budget")
 
     def _solve(
@@ -64,7 +64,7 @@ class Solver:
     ) -> Solution:
         """The optimum, or a rounded primal with no dual if that `is_enough`."""
         self.float_work += program.matrix.size
-        if self.float_work > limits.FLOAT_WORK:
+        if self.float_work > job_limits.FLOAT_WORK:
             raise Undecided("this game needs more large linear programs than the budget allows")
         if program.matrix.size <= _SMALL:
             rows = tuple(map(tuple, program.matrix))

@@ -9,10 +9,10 @@ from typing import NoReturn
 
 from certify.formats.csv_numbers import decimal_mark, looks_like_number, parse_cell
 from certify.formats.csv_rows import Sheet, open_sheet, unguarded
-from certify.formats.inputs import tell
+from certify.formats.files import tell
 from certify.formats.numbers import quoted
 from certify.games.readers.table import Table, read_cells
-from certify.model import limits
+from certify.model import job_limits, limits
 
 Row = tuple[int, list[str]]
 
@@ -76,13 +76,13 @@ def _may_be_labels(axes: list[list[str]]) -> bool:
 
 
 def holds_pairs(path: Path) -> bool:
-    with open_sheet(path, limits.LOG_BYTES) as sheet:
+    with open_sheet(path, job_limits.LOG_BYTES) as sheet:
         return any(_pair(x) and not _is_name(x) for _, cells in islice(sheet, 200) for x in cells)
 
 
 def read_sheet(path: Path) -> list[Table]:
     """One table, or two if every cell is a pair."""
-    with open_sheet(path, limits.INSTANCE_BYTES) as sheet:
+    with open_sheet(path, job_limits.INSTANCE_BYTES) as sheet:
         (top, header), body, margin = _split(sheet, _rows(sheet))
     width, first = len(body[0][1]), [cells[0] for _, cells in body]
     cornered = len(header) == width and (not header[0] or "\\" in header[0])

@@ -14,7 +14,7 @@ from certify.games.readers.security import SECURITY_KEYS, read_security, typed_t
 from certify.games.readers.table import Described, Table, joined, read_cells, swapped
 from certify.games.readers.targets import read_targets
 from certify.games.readers.uncertainty import read_box
-from certify.model import limits
+from certify.model import job_limits
 from certify.model.errors import InputError
 from certify.model.game import Game
 
@@ -99,7 +99,7 @@ def _from_file(keys: dict[str, Node], folder: Path) -> Described:
             keys[key].fail("`game` already gives the payoffs; keep only one of the two")
     path = _path(keys["game"], folder, "the path of a Gambit file, or of a sheet of pairs")
     if file_kind(path) != "sheet":
-        return parse_nfg(read_text(path, limits.INSTANCE_BYTES), str(path))
+        return parse_nfg(read_text(path, job_limits.INSTANCE_BYTES), str(path))
     if len(tables := read_sheet(path)) != 2:
         keys["game"].fail('needs both payoffs in every cell, as in "(2, 1)"')
     return joined(*tables)

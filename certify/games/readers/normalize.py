@@ -5,7 +5,8 @@ from fractions import Fraction
 
 from certify.model.box import reduced
 from certify.model.game import Game, Matrix
-from certify.model.instance import AttackKeys, History, Noise
+from certify.model.instance import AttackKeys, History
+from certify.model.noise import Noise
 from certify.model.numbers import as_integers
 from certify.model.security import Security, Stakes
 

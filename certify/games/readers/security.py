@@ -10,7 +10,7 @@ from certify.formats.payoffs import MOST_BITS, TOO_LONG
 from certify.formats.tree import Node
 from certify.games.readers.table import Described
 from certify.games.readers.targets import stakes_of
-from certify.model import limits
+from certify.model import job_limits, limits
 from certify.model.coverage import STATES, CoverageGame
 from certify.model.errors import InputError
 from certify.model.game import Game
@@ -34,8 +34,8 @@ def typed_targets(node: Node) -> Described:
         keys = target.fields(("name", *PLAYERS), required=PLAYERS)
         names.append(keys["name"].text() if "name" in keys else f"T{number}")
         # Each of the defender's actions is named by joining these.
-        if len(names[-1]) > limits.TARGET_NAME:
-            keys["name"].fail(f"is longer than {limits.TARGET_NAME} characters")
+        if len(names[-1]) > job_limits.TARGET_NAME:
+            keys["name"].fail(f"is longer than {job_limits.TARGET_NAME} characters")
         stakes = (keys[player].fields(STATES, required=STATES) for player in PLAYERS)
         cells.append([each[state] for each in stakes for state in STATES])
     if len(set(names) - {""}) != len(names):

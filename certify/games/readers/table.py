@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import NoReturn
 
-from certify.formats.inputs import tell
+from certify.formats.files import tell
 from certify.formats.numbers import Ratio, quoted
 from certify.formats.payoffs import Payoffs
 from certify.formats.tree import Labels

@@ -10,11 +10,11 @@ from typing import NoReturn
 from certify.formats.csv_numbers import decimal_mark, looks_like_number, parse_cell
 from certify.formats.csv_rows import Sheet, open_sheet
 from certify.formats.decoder.coverage import PLAYERS
-from certify.formats.inputs import tell
+from certify.formats.files import tell
 from certify.formats.numbers import Ratio, quoted
 from certify.games.readers.csv_matrix import Row, distinct_names
 from certify.games.readers.table import Described, question_totals, read_cells
-from certify.model import limits
+from certify.model import job_limits, limits
 from certify.model.coverage import STATES
 from certify.model.game import Game, Matrix
 
@@ -75,7 +75,7 @@ def _name_column(header: list[str], body: list[Row], others: list[int]) -> int |
 
 def read_targets(path: Path) -> Described:
     """As a game of two rows, covered and uncovered."""
-    with open_sheet(path, limits.INSTANCE_BYTES) as sheet:
+    with open_sheet(path, job_limits.INSTANCE_BYTES) as sheet:
         rows = list(islice(sheet, limits.TARGETS + _TITLE_LINES + 1))
     place, columns = _header(sheet, rows)
     (top, header), body = rows[place], rows[place + 1 :]
@@ -108,8 +108,8 @@ def read_targets(path: Path) -> Described:
         for number, (line, row) in enumerate(body, 1)
     ]
     for line, label in labels:
-        if len(label) > limits.TARGET_NAME:
-            sheet.fail(line, f"a name is longer than {limits.TARGET_NAME} characters")
+        if len(label) > job_limits.TARGET_NAME:
+            sheet.fail(line, f"a name is longer than {job_limits.TARGET_NAME} characters")
     names = distinct_names(sheet, labels)
     read = stakes_of(names, cells, parse, fail)
     sides = read.game.leader, read.game.follower

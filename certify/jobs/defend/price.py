@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from certify.followers.choice import Choice
+from certify.games.pure import pure
 from certify.jobs.defend.options import Option, Row, Unproved
 from certify.lab import plan
 from certify.lab.entrants import leader_entrant
@@ -16,7 +17,7 @@ from certify.lab.seeds import play_all
 from certify.lab.workers import worker_count
 from certify.model.coverage import CoverageGame
 from certify.model.errors import InputError
-from certify.model.game import Game, Mixture, pure
+from certify.model.game import Game, Mixture
 from certify.model.progress import Progress, silent
 
 _WORK = 2 * 10**8  # for each row, in the units of `round_work`: a few seconds

@@ -4,8 +4,9 @@ from fractions import Fraction
 
 from certify.formats.numbers import parse_whole, quoted
 from certify.formats.tree import Node
+from certify.games.pure import pure
 from certify.model.errors import InputError
-from certify.model.game import Game, Mixture, pure
+from certify.model.game import Game, Mixture
 from certify.model.instance import AttackKeys
 
 

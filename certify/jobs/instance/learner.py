@@ -3,7 +3,8 @@
 from fractions import Fraction
 
 from certify.formats.tree import Node
-from certify.model.instance import History, Noise
+from certify.model.instance import History
+from certify.model.noise import Noise
 
 
 def read_noise(node: Node) -> Noise:

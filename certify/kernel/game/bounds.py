@@ -76,9 +76,8 @@ def require_within(certificate: Certificate, proved: ProvedTotals) -> str:
     earns = f"the policy earns at least {shown(bounds.floor, ROUND_FLOOR)}{floor}"
     if bounds.blind:
         earns += f", one fixed mixture at least {shown(bounds.blind.floor, ROUND_FLOOR)}{floor}"
+    means = ", all in mean payoffs" * instance.is_noisy
     return (
         f"{earns}, no leader more than {shown(bounds.ceiling, ROUND_CEILING)}{ceiling}, and the "
-        f"follower at least {shown(bounds.follower_at_least, ROUND_FLOOR)}{own}"
-        + ", all in mean payoffs"
-        * instance.is_noisy
+        f"follower at least {shown(bounds.follower_at_least, ROUND_FLOOR)}{own}{means}"
     )

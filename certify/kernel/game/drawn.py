@@ -10,6 +10,7 @@ from fractions import Fraction
 from itertools import groupby
 from typing import TypeVar
 
+from certify.kernel.followers import Workload
 from certify.kernel.game.bounds import ProvedTotals, require_within
 from certify.kernel.game.values import Bases, Basis, Bounds, Span
 from certify.kernel.require import needed_as, require, require_mixture
@@ -93,3 +94,9 @@ def check_drawn(
     box = certificate.instance.box
     scope = f", in every game of the ranges{box.doubt}" if box else ""
     return f"{bounds.verdict}; if leaders do not see the follower's draw, {totals}{scope}"
+
+
+def plain_workload(certificate: Certificate) -> Workload:
+    """Enough for bounds that pass over the game a few times."""
+    m, n = certificate.instance.game.leader.shape
+    return [(m * n // 100 + 5 * n * min(m, 10), certificate.bounds)]

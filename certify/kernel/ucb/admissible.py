@@ -8,10 +8,7 @@ from dataclasses import fields
 from fractions import Fraction
 
 from certify.kernel.require import needed, require, require_equal, require_mixture
-from certify.kernel.ucb.programs import (
-    lead,
-    least_gap,
-)
+from certify.kernel.ucb.programs import lead, least_gap
 from certify.kernel.ucb.values import Attack, Quantities
 from certify.kernel.values import Certificate
 from certify.model.game import Mixture

@@ -107,10 +107,8 @@ class CeilingByCells:
         """For an action that never pays more than ν: the loss from getting its index to `end`."""
         rows = [(reward, payoff) for reward, payoff in self.cheap_rows[action] if reward < end]
         prices = [formulas.exploration_price(rate, payoff, end, reward) for reward, payoff in rows]
-        count, deficit = (
-            self.past.counts[action],
-            formulas.deficit(end, self.past.means[action], REAL),
-        )
+        count = self.past.counts[action]
+        deficit = formulas.deficit(end, self.past.means[action], REAL)
         cost = formulas.exploration_cost(min(prices, default=0), width_squared, count, deficit)
         return REAL.enclose(cost).lower  # exact costs would sum to an enormous denominator
 

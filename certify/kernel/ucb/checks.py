@@ -16,9 +16,7 @@ def _stretches(lock_in: LockIn | None) -> int:
 
 def _cells(bounds: UcbBounds) -> int:
     if phased := bounds.phased_witness:
-        floors = filter(None, [bounds.floor_witness, bounds.blind_witness])
-        in_floors = sum(len(floor.higher_cells or ()) for floor in floors)
-        return (len(phased.cells) + 10) * (1 + len(phased.phases)) + in_floors
+        return phased.cells_checked(bounds.floor_witness, bounds.blind_witness)
     return len(bounds.ceiling_witness.cells) if bounds.ceiling_witness else 0
 
 
@@ -55,13 +53,5 @@ CHECKS = FollowerChecks(
     },
     _workload,
     StoredUcb,
-    box_sections={
-        "attack": "admissible:check_attack",
-        "lock_in": "lock_in:check_lock_in",
-        "margin": "in_box:check_margin",
-        "whole_horizon": "verdict:check_whole_horizon",
-        "scope": "verdict:check_scope",
-        "verdict": "in_box:check_verdict",
-        "bounds": "bounds:check_bounds",
-    },
+    box_sections="in_box:SECTIONS",
 )

@@ -43,3 +43,15 @@ def check_verdict(certificate: Certificate) -> str:
     require(holds, "verdict", "is not shown to hold in every game")
     within = conditions(certificate.instance)
     return f"accepted: the leader beats V over the first τ + Δ rounds{within}"
+
+
+# The checks that hold for every game in the box.
+SECTIONS = {
+    "attack": "admissible:check_attack",
+    "lock_in": "lock_in:check_lock_in",
+    "margin": "in_box:check_margin",
+    "whole_horizon": "verdict:check_whole_horizon",
+    "scope": "verdict:check_scope",
+    "verdict": "in_box:check_verdict",
+    "bounds": "bounds:check_bounds",
+}

@@ -5,7 +5,7 @@ from fractions import Fraction
 from certify.kernel.require import needed, require
 from certify.kernel.ucb.admissible import exploit_pays
 from certify.kernel.ucb.programs import exploits_earn_at_most, honeypot_bound, leads
-from certify.kernel.ucb.values import Obstacle
+from certify.kernel.ucb.setbacks import Obstacle
 from certify.kernel.values import Certificate
 from certify.model.instance import Instance
 

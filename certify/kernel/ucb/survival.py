@@ -7,7 +7,7 @@ from certify.kernel.ucb.admissible import is_admissible
 from certify.kernel.ucb.lock_in import check_locked_rounds
 from certify.kernel.ucb.verdict import margin_of
 from certify.kernel.values import Certificate
-from certify.model.instance import Noise
+from certify.model.noise import Noise
 
 
 def check_survival(certificate: Certificate) -> str:

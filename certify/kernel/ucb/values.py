@@ -2,10 +2,22 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from certify.kernel.game.values import Action, Bounds, Weighted
 from certify.model.game import Mixture
+
+if TYPE_CHECKING:
+    from certify.kernel.ucb.phased.values import FloorCell, PhasedWitness
+    from certify.kernel.ucb.setbacks import Exploration as Exploration
+    from certify.kernel.ucb.setbacks import Obstacle as Obstacle
+    from certify.kernel.ucb.setbacks import Survival as Survival
+else:  # Only a certificate that holds one of these loads its shape.
+    FloorCell = Annotated[dict, "certify.kernel.ucb.phased.values:FloorCell"]
+    PhasedWitness = Annotated[dict, "certify.kernel.ucb.phased.values:PhasedWitness"]
+    Exploration = Annotated[dict, "certify.kernel.ucb.setbacks:Exploration"]
+    Obstacle = Annotated[dict, "certify.kernel.ucb.setbacks:Obstacle"]
+    Survival = Annotated[dict, "certify.kernel.ucb.setbacks:Survival"]
 
 Verdict = Literal["accepted", "rejected", "undecided"]
 Scope = Literal["given", "best_found", "none_admissible"]
@@ -17,19 +29,6 @@ class Attack:
     honeypot: Mixture
     exploit: Mixture
     honeypot_rounds: int
-
-
-@dataclass(frozen=True)
-class Obstacle:
-    """Why no attack on one target is admissible.
-
-    For Assumption 3.1, a mixture of rivals that pays the follower at least what the target
-    does. For 3.2, the exploit LPs' multipliers. Empty where the instance gives the mixture.
-    """
-
-    target: Action
-    assumption: Literal["3.1", "3.2"]
-    rivals: tuple[Weighted, ...]
 
 
 @dataclass(frozen=True)
@@ -76,19 +75,6 @@ class Switch:
 
 
 @dataclass(frozen=True)
-class Exploration:
-    """With noise or a range of c: how often each rival can be played in rounds 1..τ.
-
-    `fewest` and `most` list the rivals in order. `stretches` cut the target's own plays.
-    """
-
-    fewest: tuple[int, ...]
-    most: tuple[int, ...]
-    stretches: tuple[int, ...]
-    by_bets: bool | None = None  # whether noise is bounded by phased/luck.py or by noise.py
-
-
-@dataclass(frozen=True)
 class LockIn:
     """Δ with a `switch`, a lower bound on it with an `exploration`. `stretches` sum to it."""
 
@@ -115,21 +101,6 @@ class Dominance:
 class WholeHorizon:
     total_at_least: Fraction
     beats_sse: bool
-
-
-@dataclass(frozen=True)
-class Survival:
-    """The attack is accepted at this smaller σ."""
-
-    sigma: Fraction
-    lock_in: LockIn
-    margin: Fraction
-
-
-@dataclass(frozen=True)
-class FloorCell:
-    start: Fraction
-    caps: tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -165,64 +136,6 @@ class CeilingWitness:
     warm_up: int
     scaled: bool  # whether indices are compared after scaling them to the last round's clock
     cells: tuple[LevelCell, ...]
-
-
-@dataclass(frozen=True)
-class Deadlines:
-    """A coin with the chance `mean` has shown s 1s by the s-th of these tosses."""
-
-    action: Action
-    mean: Fraction
-    plays: tuple[int, ...]
-
-
-@dataclass(frozen=True)
-class Phase:
-    until: int
-    level: Fraction
-
-
-@dataclass(frozen=True)
-class Price:
-    """The multiplier on a last play, and the line that bounds the rewards before it."""
-
-    weight: Fraction
-    bet: int
-    mean: Fraction
-
-
-@dataclass(frozen=True)
-class Starving:
-    """A line below an action's rewards, which keeps its index up after `plays` plays."""
-
-    plays: int
-    bet: int
-    mean: Fraction
-
-
-@dataclass(frozen=True)
-class ActionWitness:
-    action: Action
-    prices: tuple[Price, ...]  # one for each phase, or none
-    starving: Starving | None = None
-    idle: int | None = None  # the first rounds, in which its history keeps it from being played
-
-
-@dataclass(frozen=True)
-class PhasedCell:
-    start: Fraction
-    rate: Fraction
-    actions: tuple[ActionWitness, ...]
-
-
-@dataclass(frozen=True)
-class PhasedWitness:
-    """For the ceiling and the guarantee with noise or a history. phased/ explains it."""
-
-    deadlines: tuple[Deadlines, ...]
-    phases: tuple[Phase, ...]
-    cells: tuple[PhasedCell, ...]
-    guarantee: PhasedCell
 
 
 @dataclass(frozen=True)

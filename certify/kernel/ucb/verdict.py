@@ -3,7 +3,7 @@
 from decimal import ROUND_FLOOR
 from fractions import Fraction
 
-from certify.formulas.attack import margin, prefix_total, tail_total, unsure_tail_total
+from certify.formulas.attack import margin, prefix_total, tail_total
 from certify.kernel.interval import REAL
 from certify.kernel.require import conditions, needed, require, require_equal, shown
 from certify.kernel.ucb.admissible import is_admissible, switch_after
@@ -35,6 +35,8 @@ def whole_horizon_of(certificate: Certificate, attack: Attack, locked: int) -> W
         if instance.is_exact:
             total += tail_total(left, *worst)
         else:
+            from certify.formulas.noise import unsure_tail_total
+
             total += unsure_tail_total(left, *worst, l_star, REAL)
     return WholeHorizon(total, total > instance.rounds * certificate.commitment[0].at_most)
 

@@ -12,9 +12,10 @@ from certify.formats.csv_rows import Cell
 from certify.formats.tree import Node, Source
 from certify.lab.plan import LEADERS
 from certify.lab.sweep.ranges import axis_values
-from certify.model import limits
+from certify.model import job_limits, limits
 from certify.model.errors import InputError
-from certify.model.instance import History, Instance, Noise
+from certify.model.instance import History, Instance
+from certify.model.noise import Noise
 from certify.model.numbers import exact_text, to_decimal
 
 Value = Fraction | int | str  # for c, its square
@@ -67,8 +68,8 @@ def read_axes(over: Mapping[str, object]) -> dict[str, list[Value]]:
         axes[axis] = list(dict.fromkeys(v for node in nodes for v in _values(axis, node)))
     if not axes:
         raise InputError(f"name what to vary, as in --over c=0.1..0.5:9; one of: {', '.join(AXES)}")
-    if prod(map(len, axes.values())) > limits.SWEEP_POINTS:
-        raise InputError(f"over: a sweep has at most {limits.SWEEP_POINTS:,} points")
+    if prod(map(len, axes.values())) > job_limits.SWEEP_POINTS:
+        raise InputError(f"over: a sweep has at most {job_limits.SWEEP_POINTS:,} points")
     return axes
 
 

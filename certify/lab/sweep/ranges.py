@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from certify.formats.numbers import quoted
 from certify.formats.tree import Node, Source, tree_of
-from certify.model import limits
+from certify.model import job_limits
 from certify.model.numbers import exact_text, to_decimal
 
 _RANGE = re.compile(r"([^:]+?)\.\.([^:]+):([^:]+)(:\s*log\s*)?", re.IGNORECASE)
@@ -29,8 +29,8 @@ def _expanded(node: Node, whole: bool) -> list[Node]:
         node.fail(f"{quoted(text)} is no range; write FROM..TO:POINTS, as in 0.1..0.5:9")
     start, stop = (Node(end, node.source).number() for end in match.group(1, 2))
     steps = Node(match[3], node.source).number() - 1
-    if steps.denominator != 1 or not 0 < steps < limits.SWEEP_POINTS:
-        node.fail(f"a range ends with its number of points, from 2 to {limits.SWEEP_POINTS:,}")
+    if steps.denominator != 1 or not 0 < steps < job_limits.SWEEP_POINTS:
+        node.fail(f"a range ends with its number of points, from 2 to {job_limits.SWEEP_POINTS:,}")
     if not match[4]:
         values = [start + (stop - start) * step / steps for step in range(int(steps) + 1)]
     elif min(start, stop) > 0:
@@ -47,15 +47,15 @@ def axis_values(name: str, given: object, *, whole: bool = False) -> list[Node]:
         given = re.split("[,;]", given.strip().removeprefix("[").removesuffix("]"))
         given = [part for part in given if part.strip()]
     tree = tree_of(
-        list(given[: limits.SWEEP_POINTS + 1]) if type(given) is range else given, source
+        list(given[: job_limits.SWEEP_POINTS + 1]) if type(given) is range else given, source
     )
     values: list[Node] = []
     for item in tree.items() if tree.form == "list" else [tree]:
         if re.fullmatch(r"00[0-9]", item.text()):
             item.fail("a comma separates two values; write ten thousand as 10000 or 1e4")
         values += _expanded(item, whole)
-        if len(values) > limits.SWEEP_POINTS:
-            tree.fail(f"a sweep has at most {limits.SWEEP_POINTS:,} points")
+        if len(values) > job_limits.SWEEP_POINTS:
+            tree.fail(f"a sweep has at most {job_limits.SWEEP_POINTS:,} points")
     if not values:
         tree.fail("has no values; write some, as in 0.1,0.2 or 0.1..0.5:9")
     return values

@@ -8,6 +8,7 @@ from statistics import mean
 
 from certify.followers.choice import Choice
 from certify.formulas.attack import margin
+from certify.games.pure import pure
 from certify.kernel.game.values import Sse
 from certify.kernel.ucb.settings import Ucb
 from certify.kernel.ucb.values import Attack
@@ -17,7 +18,7 @@ from certify.lab.match import Match
 from certify.lab.pairing import Pairing
 from certify.lab.results import Run, Table1, Table1Row, mean_of
 from certify.lab.table1.games import matrix_game, security_game, toy_game
-from certify.model.game import Game, Mixture, pure
+from certify.model.game import Game, Mixture
 from certify.model.instance import AttackKeys, Instance
 from certify.model.progress import Progress, silent
 

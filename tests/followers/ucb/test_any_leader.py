@@ -12,11 +12,11 @@ from random_games import instance_keys, instances
 from reference import best_pure_leader, play, trap
 from support import INSTANCES, TOY_GAME, instance_of, toy
 
+from certify.games.pure import pure
 from certify.jobs.check import check_instance
 from certify.jobs.instance.reader import read_instance
 from certify.kernel.ucb.settings import ucb_of
 from certify.model import limits
-from certify.model.game import pure
 
 
 def bounds_of(instance):

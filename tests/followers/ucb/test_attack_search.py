@@ -8,10 +8,10 @@ import pytest
 from reference import locked_rounds, payoff
 from support import TOY_GAME, instance_of
 
+from certify.games.pure import pure
 from certify.jobs.check import check_instance
 from certify.kernel.ucb.values import Attack
-from certify.model import limits
-from certify.model.game import pure
+from certify.model import job_limits, limits
 
 
 def searched(game=TOY_GAME, c="0.2", horizon=200_000, **attack):
@@ -66,8 +66,8 @@ def test_a_mixed_honeypot_is_found_where_no_row_baits():
 
 
 def test_a_game_too_wide_to_search_keeps_its_value(monkeypatch):
-    for budget in ("SEARCHED_ACTIONS", "CELL_ACTIONS"):
-        monkeypatch.setattr(limits, budget, 1)
+    monkeypatch.setattr(job_limits, "SEARCHED_ACTIONS", 1)
+    monkeypatch.setattr(limits, "CELL_ACTIONS", 1)
     checked = check_instance(instance_of(**TOY_GAME, horizon=99, ucb={"c": 1}))
     assert (checked.certificate.verdict, checked.certificate.bounds) == ("undecided", None)
     assert checked.certificate.sse.value == Fraction(10, 11)

@@ -27,7 +27,7 @@ from certify.jobs.export import coq_file
 from certify.jobs.instance.reader import read_instance
 from certify.kernel.game.values import Blind
 from certify.kernel.ucb.values import LevelCell
-from certify.model import limits
+from certify.model import job_limits
 
 needs_coq = pytest.mark.skipif(shutil.which("coqc") is None, reason="needs Coq")
 GAMES = [path.stem for path in sorted(INSTANCES.glob("*.yaml")) if "market-" not in path.stem]
@@ -325,7 +325,7 @@ def test_a_certificate_without_v_or_past_the_limit_is_refused(tmp_path, monkeypa
     }
     with pytest.raises(certify.InputError, match="no `sse`"):
         certify.export(undecided, output=tmp_path / "out.v")
-    monkeypatch.setattr(limits, "COQ_NUMBERS", 7)
+    monkeypatch.setattr(job_limits, "COQ_NUMBERS", 7)
     with pytest.raises(certify.InputError, match="too large"):
         certify.export(data, output=tmp_path / "out.v")
 

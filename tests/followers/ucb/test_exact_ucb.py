@@ -12,12 +12,12 @@ from support import instance_of, toy
 from certify.followers.choice import Choice
 from certify.followers.ucb import close_calls
 from certify.followers.ucb.close_calls import exact_choice
+from certify.games.pure import pure
 from certify.kernel.ucb.settings import ucb_of
 from certify.kernel.ucb.values import Attack
 from certify.lab import plan
 from certify.lab.match import Match
 from certify.lab.pairing import Pairing, Watcher
-from certify.model.game import pure
 
 MP = mpmath.mp.clone()
 MP.dps = 700

@@ -20,6 +20,7 @@ from drawn_games import (
 )
 
 from certify.followers.drawn import NO_TOTALS, with_totals
+from certify.games.pure import pure
 from certify.kernel.epsilon_greedy.bounds import check_bounds, greedy_of, proved
 from certify.kernel.epsilon_greedy.ceiling import ceiling, guarantee
 from certify.kernel.epsilon_greedy.floor import SteeringCaps, policy_totals
@@ -31,8 +32,9 @@ from certify.kernel.values import Certificate
 from certify.model import limits
 from certify.model.box import Box
 from certify.model.errors import FalseClaim, FieldError, InputError
-from certify.model.game import Matrix, pure
-from certify.model.instance import History, Instance, Noise
+from certify.model.game import Matrix
+from certify.model.instance import History, Instance
+from certify.model.noise import Noise
 
 F = Fraction
 EPSILON, T = F(1, 5), 10**6

@@ -7,6 +7,7 @@ import pytest
 from drawn_games import TOY, game_of, in_box
 
 from certify.followers.drawn import NO_TOTALS
+from certify.games.pure import pure
 from certify.kernel.epsilon_greedy.settings import EpsilonGreedy
 from certify.kernel.game.bounds import ProvedTotals
 from certify.kernel.game.drawn import (
@@ -22,7 +23,6 @@ from certify.kernel.values import Certificate
 from certify.model import limits
 from certify.model.box import Box
 from certify.model.errors import FalseClaim, FieldError, Undecided
-from certify.model.game import pure
 from certify.model.instance import Instance
 
 GREEDY = EpsilonGreedy(Fraction(1, 10), Fraction(1, 20))

@@ -10,7 +10,7 @@ from certify.kernel.game.bounds import ProvedTotals, bases, require_within, verd
 from certify.kernel.game.values import Bases, Blind, Bounds, Span
 from certify.kernel.ucb.values import WholeHorizon
 from certify.model.box import Box
-from certify.model.instance import Noise
+from certify.model.noise import Noise
 
 # Over 100 rounds, commitment earns the leader 200 to 300, and the follower 500 to 700.
 PROVED = ProvedTotals(Fraction(250), Fraction(400), Fraction(10), Span(Fraction(20), Fraction(30)))

@@ -29,7 +29,8 @@ from certify.kernel.regret.values import MixtureWitness, RegretBounds, Swaps
 from certify.kernel.swap_hedge.settings import SwapHedge
 from certify.kernel.values import Certificate
 from certify.model.errors import FalseClaim, FieldError
-from certify.model.instance import History, Instance, Noise
+from certify.model.instance import History, Instance
+from certify.model.noise import Noise
 
 F = Fraction
 HEDGE = SwapHedge(eta=F(1, 10), range=UNIT)

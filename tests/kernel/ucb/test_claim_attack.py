@@ -13,7 +13,8 @@ from certify.kernel.ucb.admissible import (
     is_exploit,
 )
 from certify.kernel.ucb.obstacles import check_obstacles
-from certify.kernel.ucb.values import Attack, Obstacle, Optimum, Quantities
+from certify.kernel.ucb.setbacks import Obstacle
+from certify.kernel.ucb.values import Attack, Optimum, Quantities
 from certify.kernel.values import Certificate
 
 ATTACK = Attack(0, numbers("1 0"), numbers("0 1"), 5)

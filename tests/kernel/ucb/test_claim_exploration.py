@@ -24,8 +24,9 @@ from by_hand import (
 from certify.kernel.ucb.exploration import HoneypotPhase, spans
 from certify.kernel.ucb.lock_in import check_lock_in, check_locked_rounds
 from certify.kernel.ucb.noise import noise_error, noise_radius
+from certify.kernel.ucb.setbacks import Exploration
 from certify.kernel.ucb.settings import ucb_of
-from certify.kernel.ucb.values import Attack, Exploration, LockIn, Switch
+from certify.kernel.ucb.values import Attack, LockIn, Switch
 from certify.model.game import Matrix
 
 ATTACK = Attack(0, numbers("1 0"), numbers("0 1"), 20)

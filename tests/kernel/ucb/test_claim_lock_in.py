@@ -10,9 +10,10 @@ from reference import choose, locked_rounds, payoff, play, start, tau, trap
 
 from certify.kernel.ucb.dominance import check_dominance
 from certify.kernel.ucb.lock_in import check_lock_in, closed_form_holds
+from certify.kernel.ucb.setbacks import Exploration
 from certify.kernel.ucb.settings import ucb_of
 from certify.kernel.ucb.state import UcbState, require_stretches
-from certify.kernel.ucb.values import Attack, Dominance, Exploration, LockIn, Streak, Switch
+from certify.kernel.ucb.values import Attack, Dominance, LockIn, Streak, Switch
 from certify.kernel.values import Certificate
 
 ATTACK = Attack(0, numbers("1 0"), numbers("0 1"), 4)

@@ -9,8 +9,8 @@ from by_hand import HAIR, STEP, instance_with, just_above, ln, numbers, refused
 
 from certify.kernel.ucb.phased.deadlines import chance_of_a_miss
 from certify.kernel.ucb.phased.luck import ABOVE, BELOW, Luck, kept_for_bets, luck_with
-from certify.kernel.ucb.values import Deadlines
-from certify.model.instance import Noise
+from certify.kernel.ucb.phased.values import Deadlines
+from certify.model.noise import Noise
 
 HALF, CHANCE = Fraction(1, 2), Fraction(1, 20)
 COIN, NORMAL = Noise(HALF, CHANCE, True), Noise(Fraction(1, 3), CHANCE)

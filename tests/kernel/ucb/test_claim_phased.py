@@ -37,22 +37,21 @@ from certify.kernel.ucb.phased.ceiling import PhasedCeiling, leader_offers, spit
 from certify.kernel.ucb.phased.floor import _cell_total, is_lucky_cap, phased_policy_totals
 from certify.kernel.ucb.phased.forced import ForcedPlays, forced_in_cells
 from certify.kernel.ucb.phased.luck import ABOVE, BELOW, Luck
-from certify.kernel.ucb.settings import ucb_of
-from certify.kernel.ucb.values import (
+from certify.kernel.ucb.phased.values import (
     ActionWitness,
-    Attack,
     Deadlines,
     FloorCell,
-    FloorWitness,
     Phase,
     PhasedCell,
     PhasedWitness,
     Price,
     Starving,
 )
+from certify.kernel.ucb.settings import ucb_of
+from certify.kernel.ucb.values import Attack, FloorWitness
 from certify.model.box import Box
 from certify.model.game import Game, Matrix
-from certify.model.instance import Noise
+from certify.model.noise import Noise
 
 COIN = Noise(Fraction(1, 2), Fraction(9, 10), True)
 LOW, ROWS = Fraction(-9), (numbers("1 0"), numbers("0 1"))

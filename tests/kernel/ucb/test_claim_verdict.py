@@ -7,8 +7,9 @@ import pytest
 from by_hand import HAIR, TOY_SSE, game_of, instance_with, numbers, refused
 
 from certify.kernel.game.values import Sse
+from certify.kernel.ucb.setbacks import Exploration, Survival
 from certify.kernel.ucb.survival import check_survival
-from certify.kernel.ucb.values import Attack, Exploration, LockIn, Survival, WholeHorizon
+from certify.kernel.ucb.values import Attack, LockIn, WholeHorizon
 from certify.kernel.ucb.verdict import (
     check_margin,
     check_scope,

@@ -6,16 +6,9 @@ import pytest
 from by_hand import game_of, instance_with, stored
 
 from certify.kernel.ucb.checks import CHECKS
-from certify.kernel.ucb.values import (
-    Dominance,
-    Exploration,
-    FloorWitness,
-    LockIn,
-    PhasedWitness,
-    Streak,
-    Survival,
-    Switch,
-)
+from certify.kernel.ucb.phased.values import PhasedWitness
+from certify.kernel.ucb.setbacks import Exploration, Survival
+from certify.kernel.ucb.values import Dominance, FloorWitness, LockIn, Streak, Switch
 from certify.kernel.values import Certificate
 
 PATH = (Streak(0, 1),) * 3

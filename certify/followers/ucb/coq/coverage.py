@@ -11,7 +11,8 @@ from certify.kernel.game.values import Span, Weighted
 from certify.kernel.ucb import values
 from certify.kernel.ucb.settings import Ucb
 from certify.kernel.values import Certificate
-from certify.model.instance import AttackKeys, History, Noise
+from certify.model.instance import AttackKeys, History
+from certify.model.noise import Noise
 from certify.pages.coq import KnownFields, set_fields, unknown_keys
 
 _KNOWN: KnownFields = {

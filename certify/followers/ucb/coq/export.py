@@ -13,7 +13,8 @@ from certify.kernel.ucb.admissible import is_exploit, switch_after
 from certify.kernel.ucb.programs import lead, least_gap
 from certify.kernel.ucb.values import Attack, LockIn, Streak, UcbBounds
 from certify.kernel.values import Certificate
-from certify.model.instance import Instance, Noise
+from certify.model.instance import Instance
+from certify.model.noise import Noise
 from certify.pages.coq import CoqPart, coq_templates, listed, number
 
 # The sections that speak of the follower's play, each with a template of its name.

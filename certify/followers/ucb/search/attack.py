@@ -19,9 +19,10 @@ from certify.games.hull import between, dense
 from certify.games.rounding import decimal_of, rounded_up
 from certify.kernel.ucb.admissible import is_exploit
 from certify.kernel.ucb.programs import lead
-from certify.kernel.ucb.values import Attack, LockIn, Obstacle
+from certify.kernel.ucb.setbacks import Obstacle
+from certify.kernel.ucb.values import Attack, LockIn
 from certify.kernel.ucb.verdict import margin_of
-from certify.model import limits
+from certify.model import job_limits
 from certify.model.errors import Undecided
 from certify.model.game import Mixture
 from certify.model.progress import Progress
@@ -61,7 +62,7 @@ class AttackSearch:
             return obstacle
         baits = honeypots.pure_baits(target, _PURE_BAITS)
         spent = (len(honeypots.solved) + 1) * game.m * game.n
-        if spent > limits.HONEYPOT_WORK and (has_plan or baits):
+        if spent > job_limits.HONEYPOT_WORK and (has_plan or baits):
             self.skipped_programs += 1
             return baits
         baits += [bait for bait in honeypots.optimal_bait(target) if bait not in baits]
@@ -115,9 +116,9 @@ class AttackSearch:
 
     def best(self, progress: Progress) -> Found | None:
         """None if no attack is admissible; `obstacles` then says why."""
-        if self.game.n > limits.SEARCHED_ACTIONS:
+        if self.game.n > job_limits.SEARCHED_ACTIONS:
             raise Undecided(
-                f"an attack is searched among at most {limits.SEARCHED_ACTIONS:,} follower "
+                f"an attack is searched among at most {job_limits.SEARCHED_ACTIONS:,} follower "
                 "actions; give the whole `attack`"
             )
         plans = self._ranked_plans(progress)

@@ -12,10 +12,11 @@ import numpy as np
 from certify.followers.ucb.search.float_instance import FloatInstance
 from certify.followers.ucb.search.honeypots import Honeypots
 from certify.games.lp.solver import Solver
+from certify.games.pure import pure
 from certify.games.rounding import decimal_of, rounded_mixture
 from certify.games.scaled import Floats
 from certify.kernel.game.values import Sse
-from certify.model.game import Matrix, Mixture, pure
+from certify.model.game import Matrix, Mixture
 
 _ROWS, _TARGETS, _STEPS = 12, 3, 6
 _PAYOFFS_FOR_PROGRAMS = 2_500  # beyond this, the linear programs would slow a check down

@@ -6,13 +6,15 @@ from math import lcm
 import numpy as np
 
 from certify.games.lp.solver import Solver
+from certify.games.pure import pure
 from certify.games.rounding import rounded_mixture
 from certify.games.scaled import integers
 from certify.games.sse import weighted
 from certify.kernel.game.values import Weighted
 from certify.kernel.ucb.programs import lead
-from certify.kernel.ucb.values import Obstacle, Optimum
-from certify.model.game import Game, Mixture, pure
+from certify.kernel.ucb.setbacks import Obstacle
+from certify.kernel.ucb.values import Optimum
+from certify.model.game import Game, Mixture
 
 _READABLE_PARTS = 10**6
 

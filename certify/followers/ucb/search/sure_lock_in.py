@@ -6,10 +6,12 @@ from functools import partial
 
 from certify.games.rounding import first_true, last_true, power_below
 from certify.kernel.ucb.exploration import HoneypotPhase, spans
+from certify.kernel.ucb.setbacks import Exploration, Survival
 from certify.kernel.ucb.state import most_stretches
-from certify.kernel.ucb.values import Attack, Exploration, LockIn, Survival
+from certify.kernel.ucb.values import Attack, LockIn
 from certify.kernel.ucb.verdict import margin_of
-from certify.model.instance import Instance, Noise
+from certify.model.instance import Instance
+from certify.model.noise import Noise
 
 _TRAP_STRETCHES = 60
 _CAP_PASSES = 8

@@ -26,7 +26,7 @@ from certify.lab.leaders import plan_for
 from certify.lab.loop import Tape
 from certify.lab.match import Match
 from certify.lab.pairing import Pairing, Watcher
-from certify.model import limits
+from certify.model import job_limits
 from certify.model.errors import FalseClaim, InputError, Undecided
 from certify.model.game import Matrix
 from certify.model.instance import AttackKeys, Instance
@@ -77,7 +77,7 @@ def _margins(
             lock_in = find_lock_in(FloatInstance(instance), attack)
             steps = len(lock_in.stretches) + (len(lock_in.switch.path) if lock_in.switch else 200)
             work += (steps + 1) * instance.game.n
-            if work > limits.PLOT_COMPARISONS:
+            if work > job_limits.PLOT_COMPARISONS:
                 return
             check_locked_rounds(instance, attack, lock_in)
         except Undecided:
@@ -116,7 +116,7 @@ def _running_gain(match: Match, value: Fraction) -> Curve:
 
 
 def _simulated_rounds(instance: Instance) -> int:
-    most = min(limits.PLOT_ROUNDS, 20 * limits.PLOT_ROUNDS // instance.game.n)
+    most = min(job_limits.PLOT_ROUNDS, 20 * job_limits.PLOT_ROUNDS // instance.game.n)
     # Where floats cannot see the bonus beside the payoffs, the simulator settles rounds exactly.
     if _rough_c(instance) < 1e-6 * _size(instance.game.follower):
         most //= 100

@@ -9,7 +9,7 @@ from certify.kernel.ucb.phased.ceiling import PhasedCeiling, leader_offers, spit
 from certify.kernel.ucb.phased.floor import phased_policy_totals
 from certify.kernel.ucb.phased.forced import Indices
 from certify.kernel.ucb.phased.luck import luck_with
-from certify.kernel.ucb.values import Deadlines, PhasedWitness
+from certify.kernel.ucb.phased.values import Deadlines, PhasedWitness
 from certify.model.instance import Instance
 
 

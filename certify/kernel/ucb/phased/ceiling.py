@@ -28,7 +28,7 @@ from certify.kernel.require import require
 from certify.kernel.ucb.ceiling import require_cells, unbeaten_rows
 from certify.kernel.ucb.phased.forced import ForcedPlays, Indices, forced_in_cells
 from certify.kernel.ucb.phased.luck import ABOVE, BELOW, constant_line
-from certify.kernel.ucb.values import ActionWitness, Phase, PhasedCell, Price, Starving
+from certify.kernel.ucb.phased.values import ActionWitness, Phase, PhasedCell, Price, Starving
 from certify.model import limits
 from certify.model.instance import Instance
 

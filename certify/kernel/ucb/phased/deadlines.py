@@ -10,7 +10,7 @@ from math import comb
 
 from certify.kernel.interval import REAL, Interval
 from certify.kernel.require import require
-from certify.kernel.ucb.values import Deadlines
+from certify.kernel.ucb.phased.values import Deadlines
 from certify.model import limits
 
 

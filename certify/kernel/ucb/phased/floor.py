@@ -18,7 +18,8 @@ from certify.kernel.ucb.ceiling import require_cells
 from certify.kernel.ucb.floor import paid_by
 from certify.kernel.ucb.phased.forced import Indices, forced_in_cells
 from certify.kernel.ucb.phased.luck import ABOVE, constant_line
-from certify.kernel.ucb.values import FloorCell, FloorWitness
+from certify.kernel.ucb.phased.values import FloorCell
+from certify.kernel.ucb.values import FloorWitness
 from certify.model.game import Mixture
 
 Ranges = Sequence[tuple[int, int]]  # each action's fewest plays and its cap

@@ -20,9 +20,10 @@ from certify.formulas.luck import coin_line, gaussian_line, line_total, mean_shi
 from certify.kernel.interval import REAL
 from certify.kernel.require import require
 from certify.kernel.ucb.phased.deadlines import chance_of_a_miss
-from certify.kernel.ucb.values import Deadlines
+from certify.kernel.ucb.phased.values import Deadlines
 from certify.model import limits
-from certify.model.instance import Instance, Noise
+from certify.model.instance import Instance
+from certify.model.noise import Noise
 
 ABOVE, BELOW = 1, -1
 _SURE = -1  # in place of a bet: the line which says that no reward is above 1, or below 0

@@ -15,7 +15,7 @@ from certify.followers.ucb.search.phased.floor import proved_level
 from certify.games.scaled import Unit
 from certify.kernel.ucb.phased.bounds import indices_on
 from certify.kernel.ucb.phased.luck import kept_for_bets
-from certify.kernel.ucb.values import Deadlines, Phase, PhasedCell, PhasedWitness
+from certify.kernel.ucb.phased.values import Deadlines, Phase, PhasedCell, PhasedWitness
 from certify.model.game import Matrix
 
 

@@ -11,7 +11,7 @@ from certify.followers.ucb.search.phased.float_luck import FloatLuck
 from certify.games.rounding import decimal_of
 from certify.games.scaled import Floats
 from certify.kernel.ucb.phased.luck import ABOVE, BELOW
-from certify.kernel.ucb.values import ActionWitness, PhasedCell, Price, Starving
+from certify.kernel.ucb.phased.values import ActionWitness, PhasedCell, Price, Starving
 from certify.model import limits
 
 _CELLS = 32

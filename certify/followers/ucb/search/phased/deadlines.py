@@ -6,7 +6,7 @@ import numpy as np
 
 from certify.followers.ucb.search.phased.float_luck import FloatLuck, HeadStart, highest_true
 from certify.games.scaled import Floats
-from certify.kernel.ucb.values import Deadlines
+from certify.kernel.ucb.phased.values import Deadlines
 from certify.model import limits
 
 _LONGEST = 1e9  # of a deadline, so that the floats below keep their digits

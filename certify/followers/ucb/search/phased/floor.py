@@ -17,7 +17,8 @@ from certify.kernel.ucb.floor import paid_by
 from certify.kernel.ucb.phased.floor import is_lucky_cap
 from certify.kernel.ucb.phased.forced import Indices
 from certify.kernel.ucb.phased.luck import BELOW
-from certify.kernel.ucb.values import FloorCell, FloorWitness
+from certify.kernel.ucb.phased.values import FloorCell
+from certify.kernel.ucb.values import FloorWitness
 from certify.model import limits
 from certify.model.game import Mixture
 
