@@ -100,7 +100,7 @@ def test_verify_and_report_refuse_a_false_claim(toy, tmp_path):
 def test_a_notebook_shows_the_answer_with_names_as_text():
     found = certify.check(TOY_GAME, c=0.13, horizon=1000, name="<b>$x$</b>")
     for shown in (repr(found), found._repr_html_()):
-        assert "This learner can be exploited" in shown
+        assert "The other side can exploit your learner" in shown
     assert "&lt;b&gt;$x$&lt;/b&gt;" in found._repr_html_()
     assert "<b>" not in certify.Result("<b>", dict, str)._repr_html_()
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import is_dataclass
 from fractions import Fraction
 from math import gcd
+from pkgutil import resolve_name
 from typing import Any, NewType, get_args, get_origin
 
 from certify.formats.decoder.labels import is_numbered
@@ -49,7 +50,7 @@ def _written(value: Any, declared: Any, writers: Special) -> Any:
         return [_written(each, item, writers) for each in value]
     if not is_dataclass(value):
         return value
-    kind = type(value) if is_late(kind) else kind
+    kind = resolve_name(get_args(kind)[1]) if is_late(kind) else kind
     parts = ((name, getattr(value, name), field) for name, field in field_types(kind).items())
     return {name: _written(part, field, writers) for name, part, field in parts if part is not None}
 

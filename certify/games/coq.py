@@ -12,7 +12,7 @@ from certify.model.instance import Instance
 from certify.pages.coq import CoqPart, KnownFields, coq_templates, unknown_keys
 
 _KNOWN: KnownFields = {
-    Instance: "game name",
+    Instance: "game name leader_name follower_name unit",
     Game: "leader follower leader_actions follower_actions",
     Matrix: "columns denominator",
     Sse: "value mix response witnesses",

@@ -144,9 +144,10 @@ class Answers:
         instance, blind, attack = self.instance, bounds.blind, attack_of(self.certificate)
         if self.verdict == "open":
             certifier = certifier_of(instance)
+            sees = certifier.leader_sees(instance)
             return (
-                "No attack is proved to pay, even if it knows the payoffs and sees "
-                f"{certifier.leader_sees(instance)}. To search for one in simulation, run: "
+                "No attack is proved to pay, even if it knows the payoffs"
+                f"{sees and f' and sees {sees}'}. To search for one in simulation, run: "
                 f"certify simulate INSTANCE --leader searched{certifier.fixed_flags(instance)}"
             )
         if blind and blind.floor == best_floor(self.certificate):

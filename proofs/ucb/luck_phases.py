@@ -67,9 +67,9 @@ def chord_signs(p: Proof, u: Term, v: Term, first: Term, middle: Term, last: Ter
 @statement("luck-last-play", "What an action earns before its last play", source=KERNEL)
 def last_play(p: Proof) -> Claim:
     (plays,), (reward, payoff) = p.integers("N"), p.sequences("r ℓ")
-    *line, weight, best, rate, level, width, past, past_total, guess = p.numbers(
-        "κ γ η λ B ν z w P M s"
-    )
+    slope, per_play, offset, weight, best, rate = p.numbers("κ γ η λ B ν")
+    level, width, past, past_total, guess = p.numbers("z w P M s")
+    line = slope, per_play, offset
     p.given("The signs", weight >= 0, width >= 0, guess > 0, past >= 0, plays >= 1)
     priced = every(1, plays, lambda i: priced_row(payoff(i), reward(i), weight, line) <= best)
     p.given("B bounds each row's price, and so each mixture's", priced)

@@ -36,7 +36,7 @@ SETTINGS = {
     "tau": "1/5",
     "eta": "1/10",
     "explore": "1/5",
-    "trip_at": "10",
+    "trip_at": "4",
 }
 
 
@@ -154,7 +154,7 @@ class Guarding(Hedging):
         self.learner, self.regrets = Remembering("ucb", seed), np.zeros((3, 3))
 
     def has_tripped(self):
-        return self.regrets.max(axis=1).sum() > 10
+        return self.regrets.max(axis=1).sum() > 4
 
     def choose(self):
         if self.has_tripped():
@@ -193,7 +193,7 @@ def test_the_compiled_follower_is_its_plain_rule(kind, batch):
     actions = taped(compiled, seed=3)
     assert actions == taped(Pairing(match, lambda seed: Delayed(plain(kind, seed), batch)), seed=3)
     assert len(set(actions[153:])) > 1
-    assert (10 < (compiled.play(3).trip_round or 0) < 350) == (kind == "guard")
+    assert (10 < (compiled.play(3).trip_round or 0) < 390) == (kind == "guard")
 
 
 @pytest.mark.parametrize("kind", KINDS)

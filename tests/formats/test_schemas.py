@@ -16,7 +16,7 @@ from certify.formats.decoder.shapes import decode
 from certify.jobs.schema import SCHEMAS
 from certify.kernel.markets.values import AuditCertificate
 
-GAMES = [path for path in sorted(INSTANCES.glob("*.yaml")) if "kind:" not in path.read_text()]
+GAMES = [path for path in sorted(INSTANCES.glob("*.yaml")) if "market-" not in path.name]
 
 
 @cache
@@ -33,7 +33,10 @@ def reads(reader, data):
 
 
 @pytest.mark.parametrize("name", SCHEMAS)
-def test_the_schema_is_well_formed(name):
+def test_the_published_file_is_current(name):
+    published = ROOT / "certify" / "schemas" / f"{name}.schema.json"
+    is_current = json.loads(published.read_text(encoding="utf-8")) == validator(name).schema
+    assert is_current, f"run: certify schema {name} > {published}"
     Draft202012Validator.check_schema(validator(name).schema)
 
 

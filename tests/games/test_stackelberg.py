@@ -122,7 +122,8 @@ def test_cvxpy_solves_the_toys_three_programs_and_nothing_pivots(monkeypatch):
     monkeypatch.setattr(cvxpy.Problem, "solve", lambda *a, **k: solved.append(solve(*a, **k)))
     monkeypatch.setattr(solver, "solve_by_pivoting", None)
     with solved_by("floats"):
-        assert check_instance(read_instance(INSTANCES / "toy.yaml")).certificate.margin > 0
+        toy = read_instance(INSTANCES / "toy.yaml")
+        assert check_instance(toy, bounds=False).certificate.margin > 0
     assert len(solved) == 3
 
 

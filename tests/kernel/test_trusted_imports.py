@@ -9,6 +9,7 @@ from support import ROOT
 pytestmark = pytest.mark.spares_mutants
 
 TRUSTED = ("kernel", "formulas", "model")
+EXACT = ("ceil", "comb", "floor", "gcd", "isqrt", "lcm", "prod")
 FILES = sorted(path for name in TRUSTED for path in (ROOT / "certify" / name).rglob("*.py"))
 
 
@@ -23,7 +24,7 @@ def untrusted(source):
         for name in names:
             first, second, *_ = [*name.split("."), ""]
             is_ours = first == "certify" and second in TRUSTED
-            is_inexact = first == "math" and second not in ("ceil", "floor", "isqrt", "lcm", "gcd")
+            is_inexact = first == "math" and second not in EXACT
             if is_inexact or not (is_ours or first in sys.stdlib_module_names):
                 yield name
 

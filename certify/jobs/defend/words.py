@@ -146,7 +146,7 @@ class Words:
         others = [each for each in self.advice.options if each.gain_at_most < least]
         if self.advice.gates.limits or least <= 0 or not others:
             return []
-        other = best_of(others)
+        other = min(others, key=lambda each: each.gain_at_most)
         limit = at_most(max(other.gain_at_most, Fraction(0)), _DIGITS).replace(",", "")
         return sentence_blocks(
             f"That is best for you, but still lets {self.leader} gain by an attack. With "
@@ -270,8 +270,8 @@ class Words:
         if option not in shipped and shipped and (other := best_of(shipped)).passes:
             name = _name(other)
             yield Paragraph(
-                f"certify does not ship that learner. The best that it does ship is {name}, with "
-                f"which {self._promise(other)}. Run this class of certify.defences:"
+                f"certify does not ship that learner. The best that it does ship is {name}: "
+                f"{self._promise(other)}. Run this class of certify.defences:"
             )
             yield Command(python_line(other.instance))
 

@@ -30,7 +30,8 @@ from certify.kernel.ucb.values import LevelCell
 from certify.model import job_limits
 
 needs_coq = pytest.mark.skipif(shutil.which("coqc") is None, reason="needs Coq")
-GAMES = [path.stem for path in sorted(INSTANCES.glob("*.yaml")) if "market-" not in path.stem]
+LEFT_OUT = ("market-", "harbour")  # the export refuses markets, and games in coverage form
+GAMES = [p.stem for p in sorted(INSTANCES.glob("*.yaml")) if not p.stem.startswith(LEFT_OUT)]
 NAMES = ["<script>", "*) Axiom a : False. (*", '"', "防御\nAdmitted."]
 LIBRARY = ROOT / "proofs" / "coq"
 HAIR = Fraction(1, 10**50)
