@@ -33,6 +33,7 @@ from certify.symbolic.terms import (
     implies,
     ln,
     negated,
+    product,
     sequence_for,
     substituted,
     unknowns,
@@ -458,7 +459,8 @@ class Proof:
         self._prove(words, low <= middle)
         self._prove(words, middle <= high)
         bend, f = self._derivative_sign(words, f, (low, high), 2, lambda d: d <= 0, using)
-        claim = (high - middle) * f(low) + (middle - low) * f(high) <= (high - low) * f(middle)
+        chord = product([high - middle, f(low)]) + product([middle - low, f(high)])
+        claim = compared("<=", chord, product([high - low, f(middle)]))
         self._note("derivative", words, [bend])
         self._take("derivative", "So", [claim])
         return claim

@@ -8,6 +8,7 @@ from typing import Any
 import sympy
 from sympy.core.function import AppliedUndef
 from sympy.logic.boolalg import Boolean
+from sympy.printing.precedence import PRECEDENCE
 
 Term = Any  # a sympy expression, an int or a Fraction
 Claim = Any  # a comparison of terms, or a logical combination of claims; a list means "and"
@@ -42,9 +43,13 @@ class Exp(_Opaque):
 class Reciprocal(_Opaque):
     """1/x where sympy must not cancel it against x, which may be 0."""
 
+    precedence = PRECEDENCE["Mul"]
+
 
 class Power(_Opaque):
     """x^y where sympy must not add exponents, since x may not be positive."""
+
+    precedence = PRECEDENCE["Pow"]
 
 
 class When(_Opaque):
@@ -79,16 +84,21 @@ class Total(Ranged, sympy.Expr):  # type: ignore[misc]
         return self.args[3].is_integer or None
 
 
-class Every(Ranged, Boolean):  # type: ignore[misc]
+class _Claim(Boolean):  # type: ignore[misc]
+    def __bool__(self) -> bool:
+        raise Unproved("Python's `and`, `or` and `not` would drop a claim; write a list, | or ~")
+
+
+class Every(Ranged, _Claim):
     def covers(self, value: Term) -> Claim:
         return All(compared("<=", self.args[1], value), compared("<=", value, self.args[2]))
 
 
-class All(Boolean):  # type: ignore[misc]
+class All(_Claim):
     """Unlike sympy's And, this keeps the order in which the claims were written."""
 
 
-class Implies(Boolean):  # type: ignore[misc]
+class Implies(_Claim):
     pass
 
 
@@ -211,7 +221,9 @@ def rebuilt(term: Term, parts: list[Term]) -> Term:
     """The same operation on other arguments, without a simplification that needs a condition."""
     if all(new is old for new, old in zip(parts, term.args, strict=True)):
         return term
-    if term.is_Relational or isinstance(term, sympy.Max | sympy.Min):
+    # sympy's own functions would cancel: it takes |(a − b)/(b − a)| for 1.
+    may_cancel = isinstance(term, sympy.Function) and not isinstance(term, _Opaque | AppliedUndef)
+    if may_cancel or term.is_Relational or isinstance(term, sympy.Max | sympy.Min):
         return term.func(*parts, evaluate=False)
     if term.is_Pow and term.exp < 0 and parts[0] == 0:
         return Reciprocal(0) ** -term.exp

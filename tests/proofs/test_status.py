@@ -6,9 +6,11 @@ import re
 import pytest
 import sympy
 
-from certify.symbolic import Erratum, equal, every, lemma, ln, solver, sqrt, statement
+from certify.symbolic import Erratum, equal, every, exp, implies, lemma, ln, solver, sqrt, statement
+from certify.symbolic.printing import text
 from certify.symbolic.proof import NO_INSTANCE
 from certify.symbolic.statement import IN_PROSE
+from certify.symbolic.terms import as_term
 
 
 def outcome_of(prove, **options):
@@ -196,3 +198,45 @@ def test_a_false_claim_about_a_process_gets_a_run():
         return goal
 
     assert outcome_of(prove).counterexample.values["S(2)"] == "4"
+
+
+@lemma("A quotient of 0", "x y")
+def quotient_of_zero(p, x, y):
+    return implies(equal(x, 0), equal(abs(x / y), 0))
+
+
+def cancels_inside_abs(p):
+    a, b = p.numbers("a b")
+    p.use(quotient_of_zero, a - b, b - a)
+    return (a < b) | (a > b)
+
+
+def cancels_in_a_chord(p):
+    (a,) = p.numbers("a")
+    p.concave("A line", lambda x: a**2 + x, 0, 1 / a**2, 2 / a**2)
+    return a * a > 0
+
+
+def cancels_in_a_derivative(p):
+    (a,) = p.numbers("a")
+    p.falls("Its slope", lambda x: -exp(a * x) / a, 0, 1, strictly=True)
+    return (a < 0) | (a > 0)
+
+
+def drops_half_by_pythons_and(p):
+    (x,) = p.numbers("x")
+    return implies(x > 0, x > 1) and implies(x > 1, x > 0)
+
+
+@pytest.mark.parametrize(
+    "prove",
+    [cancels_inside_abs, cancels_in_a_chord, cancels_in_a_derivative, drops_half_by_pythons_and],
+)
+def test_nothing_is_proved_by_what_sympy_or_python_drops(prove):
+    assert outcome_of(prove).status == "failed"
+
+
+def test_a_power_of_a_power_is_bracketed():
+    x, y, z = sympy.symbols("x y z")
+    towers = (x**y) ** z, x ** (y**z), as_term(2**y) ** 2
+    assert [text(as_term(tower)) for tower in towers] == ["(x^y)^z", "x^(y^z)", "(2^y)²"]
