@@ -8,11 +8,9 @@ The other followers draw their action, and their checks turn to assignments.py a
 from pkgutil import resolve_name
 
 from certify.kernel.followers import FOLLOWERS
-from certify.kernel.game.bounds import require_within
-from certify.kernel.require import conditions, needed_as, require, shown
+from certify.kernel.require import needed_as, require
 from certify.kernel.security.policy import by_target, require_coverage
-from certify.kernel.ucb.bounds import proved_totals
-from certify.kernel.ucb.limit import check_limit, safety_level
+from certify.kernel.ucb.bounds import check_with
 from certify.kernel.ucb.values import UcbBounds
 from certify.kernel.values import Certificate
 from certify.model.coverage import CoverageInstance
@@ -25,9 +23,7 @@ def _check_ucb(certificate: Certificate, instance: CoverageInstance) -> str:
     bounds, rows = needed_as(UcbBounds, certificate.bounds, "bounds"), instance.two_rows()
     if bounds.blind:
         require_coverage(instance.game, bounds.blind.mix, "bounds.blind")
-    totals = require_within(certificate, proved_totals(rows, bounds, by_target))
-    check_limit(rows.upper, safety_level(rows.lower), bounds.limit, bounds.limit_witness)
-    return f"{bounds.verdict}; W = {shown(bounds.limit)}; {totals}{conditions(instance)}"
+    return check_with(certificate, rows, bounds, by_target)
 
 
 def check_bounds(certificate: Certificate) -> str:

@@ -50,9 +50,11 @@ def _margin(certificate: Certificate) -> Fraction:
 def check_margin(certificate: Certificate) -> str:
     true = _margin(certificate)
     require_equal(certificate.margin, true, "margin")
-    relation = "=" if certificate.instance.is_exact else "≥"
-    figure = shown(true, ROUND_FLOOR) + conditions(certificate.instance)
-    return f"Δ·(L* − V) − τ·(V − H_min) {relation} {figure}"
+    instance, attack = certificate.instance, needed(certificate.attack, "attack")
+    relation, figure = "=" if instance.is_exact else "≥", shown(true, ROUND_FLOOR)
+    if not instance.is_exact and _accounts(instance, attack)[0] < certificate.commitment[0].at_most:
+        return f"Δ·(L* − V) − τ·(V − H_min) = {figure} with the Δ stated; a longer one loses more"
+    return f"Δ·(L* − V) − τ·(V − H_min) {relation} {figure}{conditions(instance)}"
 
 
 def check_whole_horizon(certificate: Certificate) -> str:

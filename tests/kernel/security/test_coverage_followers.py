@@ -143,3 +143,9 @@ def test_answers_that_are_too_long_are_refused_at_once(monkeypatch):
     assert list(under_answers(game, by_target([F(1, 10**9)] * 4), game.leader))
     with pytest.raises(InputError, match="more than 10 digits"):
         list(under_answers(game, by_target([F(1, 10**11)] * 4), game.leader))
+
+
+def test_with_ranges_w_is_only_bounded():
+    keys = {"horizon": 1000, "ucb": {"c": 1}, "uncertainty": {"follower": "0.1"}}
+    assert "W ≤ " in verify(check_instance(coverage_instance(2, ROWS, **keys)).certificate)[-1]
+    assert "W = " in verify(checked("ucb"))[-1]

@@ -47,7 +47,7 @@ from certify.kernel.ucb.phased.values import (
     Price,
     Starving,
 )
-from certify.kernel.ucb.settings import ucb_of
+from certify.kernel.ucb.settings import Ucb, ucb_of
 from certify.kernel.ucb.values import Attack, FloorWitness
 from certify.model.box import Box
 from certify.model.game import Game, Matrix
@@ -171,6 +171,11 @@ def test_a_history_alone_decides_whether_a_first_play_is_forced_or_barred():
         assert (forced._needed(0, index + by, width) > 0) == is_forced
     ceiling = PhasedCeiling(indices, [], "")
     assert ceiling._is_idle(0, 7, index + STEP) and not ceiling._is_idle(0, 7, index - HAIR)
+
+
+def test_no_action_is_idle_without_a_history():
+    instance = replace(instance_with(), noise=COIN, follower=Ucb((HAIR, HAIR), "pulls"))
+    assert PhasedCeiling(indices_on(instance, ()), [], "")._is_idle(0, 1, Fraction(9)) is False
 
 
 def test_deadlines_keep_an_index_up_where_bets_cannot():

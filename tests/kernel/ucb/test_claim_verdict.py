@@ -39,6 +39,13 @@ def test_the_margin(keys, relation):
         check_margin(replace(true, margin=true.margin + HAIR))
 
 
+@pytest.mark.parametrize(("value", "says"), [(5, "≥ -24, for every c"), (6, "= -39 with the Δ")])
+def test_a_margin_is_no_lower_bound_where_a_locked_round_loses(value, says):
+    margin = Fraction(9 * (5 - value) - 6 * (value - 1))
+    assert says in check_margin(replace(certificate(9, value, c_squared=RANGE), margin=margin))
+    assert check_margin(replace(certificate(9, value), margin=margin)).endswith(f"= {margin}")
+
+
 @pytest.mark.parametrize(
     ("locked", "keys", "total"),
     [

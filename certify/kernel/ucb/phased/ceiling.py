@@ -131,9 +131,11 @@ class PhasedCeiling:
 
     def _is_idle(self, action: int, rounds: int, level: Fraction) -> bool:
         """Whether its history keeps an action from being played in so many first rounds."""
+        if self.indices.opening_plays:
+            return False
         indices, width = self.indices, self.indices.most_width(rounds)
         untouched = indices.surplus(action, constant_line(0), Fraction(0), level, width, 0)
-        return not indices.opening_plays and untouched.high <= 0
+        return untouched.high <= 0
 
     def _surplus(
         self, offers: Offers, cell: PhasedCell, witness: ActionWitness, fewest: int, most: int
