@@ -47,6 +47,8 @@ def exact_and_decimal(value: Fraction, rounding: str = ROUND_HALF_EVEN) -> str:
     """`185215/11 ≈ 16,837.7`. A very long fraction is left to the certificate."""
     if "/" not in (text := short(value)) and "≈" not in text:
         return text
+    if 10**12 % value.denominator == 0 and abs(value) < 10**19:
+        return decimal_text(value, 31)
     if max(abs(value.numerator), value.denominator) < 10**40:
         return f"{exact_text(value)} ≈ {decimal_text(value, 6, rounding)}"
     return f"≈{decimal_text(value, 12, rounding)} (exact in the certificate)"

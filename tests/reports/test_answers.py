@@ -70,6 +70,11 @@ def test_the_zoom_of_the_running_total_is_not_swamped_by_later_losses():
     assert 1001 < end < 1100 and total - end * Fraction(9, 10) > 0
 
 
+def test_the_zoom_goes_on_until_a_trap_that_lasts_has_repaid_its_bait():
+    end, total = _start_of([(0, 0), (100, 0), (10**5, 99_900)], Fraction(9, 10))[-1]
+    assert end < 5000 and total - end * Fraction(9, 10) > 90
+
+
 def suggested(text):
     return re.findall(r"^ *(certify .*?) *$", text, re.MULTILINE)
 

@@ -106,9 +106,11 @@ class Words:
         return f"{action}: {self._promise(option)}."
 
     def _lines(self, option: Option) -> Iterator[Block]:
-        history = ", and delete `history`, as it starts fresh" * self._restarts(option)
-        yield Paragraph(f"In the instance, put this in place of `ucb` or `follower`{history}:")
+        history = ", and delete the history, as it starts fresh" * self._restarts(option)
+        yield Paragraph(f"In the instance, put this in place of your ucb or follower key{history}:")
         yield Command(instance_line(option.instance))
+        if not self.instance.is_noisy and _holds(option, "follower_at_least") == "in every run":
+            yield Paragraph("That takes rewards to be exact. If yours vary, add their noise first.")
         if option.instance.learner.kind in SHIPPED:
             yield Paragraph("In your program, run this class of certify.defences:")
             yield Command(python_line(option.instance))

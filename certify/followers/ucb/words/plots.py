@@ -44,6 +44,8 @@ def _start_of(corners: list[tuple[int, Fraction]], value: Fraction) -> list[tupl
     swing = max(abs(sure - t * value) for t, sure in corners[:-1])
     if rate < value:
         after = min(after, int(swing / (value - rate)) // 2 + 1)
+    elif rate > value:  # the trap lasts to the horizon, so go on until it has repaid the bait
+        after = max(after, int(3 * swing / (rate - value)) + 1)
     if len(corners) < 3 or before + after >= horizon:
         return corners
     return [*corners[:-1], (before + after, earned + rate * after)]
