@@ -14,10 +14,12 @@ import numpy as np
 
 from certify.formats.csv_numbers import parse_cell
 from certify.formats.csv_rows import unguarded
+from certify.formats.files import tell
 from certify.formats.numbers import quoted
 from certify.kernel.markets.values import Arm
 from certify.logs.columns import Role, Wanted
-from certify.logs.sources import Database, Source, literal
+from certify.logs.sources import Database, Source
+from certify.logs.times import directions, question_unused, readings_of
 from certify.model import job_limits, limits
 from certify.model.errors import InputError
 from certify.model.numbers import to_decimal
@@ -26,13 +28,6 @@ WHOLE = re.compile(r"0{0,20}([0-9]{1,20})(?:[.,]0{1,2})?")
 NO_VALUE = {"", "-", "na", "n/a", "#n/a", "nan", "<na>", "none", "null"}
 _TRUTHS = {"true": "1", "yes": "1", "t": "1", "y": "1", "false": "0", "no": "0", "f": "0", "n": "0"}
 _DECIMAL = r"-?[0-9]{{1,40}}({}[0-9]{{1,60}})?([eE][+-]?[0-9]{{1,2}})?"
-_CLOCKS = ("", " %H:%M", " %H:%M:%S", " %H:%M:%S.%f", " %I:%M %p", " %I:%M:%S %p")
-_CALENDARS = (
-    *(f"{first}{mark}{second}{mark}{year}" for first, second in (("%d", "%m"), ("%m", "%d"))
-      for mark in "/.-" for year in ("%Y", "%y")),
-    "%Y-%m-%d", "%Y/%m/%d", "%y-%m-%d",
-    "%d %b %Y", "%d-%b-%Y", "%d-%b-%y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y",
-)  # fmt: skip
 
 
 def arm_name(cell: str) -> Arm:
@@ -42,18 +37,6 @@ def arm_name(cell: str) -> Arm:
     return Arm(whole[1] if whole else name)
 
 
-def _date_readings(cell: str) -> list[str]:
-    """SQL for each way to read a date as microseconds. It is NULL where that way fails."""
-    dates = [
-        f"if(regexp_matches({cell}, '^ *[0-9]{{4}}[-/]'), try_cast({cell} AS TIMESTAMPTZ), NULL)"
-    ]
-    for calendar in _CALENDARS:
-        forms = ", ".join(literal(calendar + clock) for clock in _CLOCKS)
-        dates.append(f"try_strptime(trim({cell}), [{forms}])")
-    # %Y would take the year 24 as it stands, and a date before 1900 is such a slip.
-    return [f"nullif(greatest(epoch_us({date}), -2.2e15), -2.2e15)" for date in dates]
-
-
 class Cells:
     """The table `cells`, with a text column for each role that was found, in the file's order."""
 
@@ -61,7 +44,8 @@ class Cells:
         self.db, self.source, self.wanted = db, source, wanted
         self.indices: Mapping[Role, int] = wanted.find(source.header, source.name)
         columns = {role: f"c{index}" for role, index in self.indices.items()}
-        self._dates = self._find_dates(columns["time"]) if "time" in columns else []
+        time = columns.get("time")
+        self._dates = readings_of(db, time, self._cell(time, 1)) if time else []
         kept = [
             f"{c} AS {role}" for role, c in columns.items() if role != "time" or not self._dates
         ]
@@ -76,6 +60,9 @@ class Cells:
                 f"more than {job_limits.LOG_ROWS:,} rows" if self.rows else "a header, but no rows"
             )
             raise InputError(f"{source.name}: has {cause}")
+        if "time" in wanted.roles and not time:
+            unused = sorted({*range(len(source.header))} - {*self.indices.values()})
+            question_unused(db, source, unused, wanted.option("time"))
 
     @property
     def has_dates(self) -> bool:
@@ -167,13 +154,6 @@ class Cells:
         found = self.db.execute(f"SELECT {column} FROM raw LIMIT 1 OFFSET {row - 1}").fetchall()
         return (found[0][0] or "") if found else ""
 
-    def _find_dates(self, column: str) -> list[str]:
-        """The readings of the time column under which its first cell is a date."""
-        tried = _date_readings(literal(self._cell(column, 1).replace("\0", "")))
-        values = self.db.execute(f"SELECT {', '.join(tried)}").fetchall()[0]
-        readings = [r for r, v in zip(_date_readings(column), values, strict=True) if v is not None]
-        return readings[:1] if values[0] is not None else readings
-
     def moments(self) -> str:
         """SQL for a float that never falls as time goes on. Its rounding can only make ties."""
         if "time" not in self.indices:
@@ -184,6 +164,9 @@ class Cells:
             if re.search("[:/]|[a-z]{3}", first.lower()) and first.lower() not in NO_VALUE:
                 self._fail_date(first, 1)
             self.decimals("time")
+            if all(directions(self.db, "time::DOUBLE", "cells")):
+                name = quoted(self.source.header[self.indices["time"]])
+                tell(f"{self.source.name}: {name} rises and falls. It was sorted as a number.")
             return "time::DOUBLE"
         names = [f"date{n}" for n in range(len(self._dates))]
         firsts = ", ".join(f"min(rowid) FILTER ({name} IS NULL) + 1" for name in names)
@@ -194,13 +177,11 @@ class Cells:
         readings = ", ".join(whole)
         differ = f"SELECT min(rowid) + 1 FROM cells WHERE least({readings}) < greatest({readings})"
         if row := self.db.execute(differ).fetchall()[0][0]:
-            cause = (
-                "is ambiguous: its day and month can be read in two ways; write dates as 2025-01-31"
-            )
+            cause = "is ambiguous: day, month and year can be read in two ways; write 2025-01-31"
             self.fail(row, "time", f"{quoted(self._cell(column, row))} {cause}")
         return f"{whole[0]}::DOUBLE"
 
     def _fail_date(self, cell: str, row: int) -> NoReturn:
         self._require_value(cell, row, "time")
-        fix = "write all times as 2025-01-31 14:05:00, or all as numbers"
+        fix = "write all times as 2025-01-31 14:05:00, with any zone as +01:00, or all as numbers"
         self.fail(row, "time", f"{quoted(cell)} cannot be read as a time; {fix}")

@@ -182,7 +182,7 @@ def fit_text(game: FittedGame, output: Path | None) -> str:
     )
     reading = (
         f"{counted(game.rows, 'row')} of {counted(len(game.arms), 'arm')}. {_columns_text(game)} "
-        + "There is no time column, so the rows are assumed to be in order. "
+        + "No time column is used, so the rows are assumed to be in order. "
         * ("time" not in game.columns)
         + f"Rewards are taken to lie in {range_text(game.range)}, with delta = "
         f"{number_text(game.delta)}."

@@ -97,7 +97,7 @@ class Monitor:
                 f"{place}: the reward {reward} is outside the range {range_text(self._declared)}; "
                 "give Monitor the range in which rewards can lie"
             )
-        if arm is None or not isinstance(arm, Hashable) or arm != arm:
+        if arm is None or not isinstance(arm, Hashable) or str(arm) in ("nan", "<NA>", "NaT"):
             raise InputError(f"{place}: the arm must be a name or a number")
         if arm not in self._arms:
             chance = chance_for_rank(self._delta, len(self._arms) + 1)

@@ -231,27 +231,39 @@ def file_source(db: Database, folder: Path, path: Path, fit: HeaderFit) -> Sourc
 
 
 def _array(name: object, values: Any) -> Any:
+    if np.ma.is_masked(values):
+        values = values.tolist()  # a masked entry becomes None
     array = np.asarray(values, object) if isinstance(values, list | tuple) else np.asarray(values)
     if array.ndim != 1:
         raise InputError(f"log: {name} must be a flat sequence, with one entry for each row")
     if array.dtype.kind in "OS" or array.dtype == np.float16:
         return np.array(["" if value is None else str(value) for value in array.tolist()], object)
-    return np.ascontiguousarray(array)
+    return np.ascontiguousarray(array, "datetime64[us]" if array.dtype.kind == "M" else None)
+
+
+def _with_index(frame: Any) -> Any:
+    """The time is often the index, or one of its levels."""
+    if frame.index.names == [None] and frame.index.dtype.kind == "M":
+        frame = frame.rename_axis("index")  # `times.py` asks about it, should it run backwards
+    levels = [name for name in frame.index.names if name not in (None, *frame.columns)]
+    return frame.reset_index(levels) if levels else frame
 
 
 def memory_source(db: Database, log: Any) -> Source:
     """A DataFrame, a mapping from names to columns, or the pair (arms, rewards)."""
+    is_frame = False
     if isinstance(log, list | tuple) and len(log) == 2:
         log = dict(zip(("arm", "reward"), log, strict=True))
     if isinstance(log, Mapping):
         log = {str(name): _array(name, values) for name, values in log.items()}
         if len(set(map(len, log.values()))) != 1:
             raise InputError("log: needs columns that all have the same length")
-    elif hasattr(log, "iloc") and getattr(log.index, "name", None) not in (None, *log.keys()):
-        log = log.reset_index()  # the time is often the index
+    elif is_frame := hasattr(log, "iloc") and hasattr(log, "columns"):
+        log = _with_index(log)
     try:
         db.register("given", log)
-        return Source("log", _typed_view(db, "given"))
+        header = _typed_view(db, "given")  # DuckDB renames a repeated column
+        return Source("log", list(map(str, log.columns)) if is_frame else header)
     except (duckdb.InvalidInputException, duckdb.NotImplementedException, TypeError):
         raise InputError(
             "log: must be the path of a file, a DataFrame, a mapping from names to columns, or "

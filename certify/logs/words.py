@@ -170,7 +170,7 @@ def _next_steps(findings: Findings, on_page: bool) -> Section:
 
 def columns_text(columns: LogColumns) -> str:
     used = ", ".join(f"{role} `{name}`" for role, name in vars(columns).items() if name is not None)
-    order = "There is no time column, so the rows are assumed to be in order, oldest first."
+    order = "No time column is used, so the rows are assumed to be in order, oldest first."
     return f"Columns: {used}. " + (
         order if columns.time is None else "Rows count in order of time."
     )

@@ -48,6 +48,8 @@ SPELLINGS = {
     "percentages and grouped times": "step\tarm\treward\n"
     + lines(lambda t, arm, x: f"{t * 12345:,}\t0{arm}\t{x:.0%}"),
     "day first": "date,arm,reward\n" + lines(lambda t, a, x: f"{at(t):%d/%m/%Y %H:%M},{a},{x}"),
+    "year first": "date,arm,reward\n" + lines(lambda t, a, x: f"{at(t):%Y.%m.%d %H:%M},{a},{x}"),
+    "an unused time": "arm,reward,served_at\n" + lines(lambda t, a, x: f"{a},{x},{at(t)} UTC"),
     "month first": "date,arm,reward\n"
     + lines(lambda t, a, x: f"{at(t):%m/%d/%y %I:%M %p},{a},{x}"),
     "time zones": "created_at,arm,reward\n"
@@ -87,6 +89,30 @@ def test_tables_in_memory(expected):
     frame.loc[239, "reward"] = 0.5
     with pytest.raises(certify.FalseClaim, match="sha256"):
         certify.verify(found.data, log=frame)
+
+
+def test_a_table_in_memory_hides_no_time_and_no_gap(expected):
+    pandas = pytest.importorskip("pandas")
+    times, arms, rewards = zip(*ROWS[::-1], strict=True)
+    frame = pandas.DataFrame({"arm": arms, "reward": rewards}, index=list(map(at, times)))
+    assert claims(frame.rename_axis("time").set_index("arm", append=True)) == expected
+    assert claims(frame, time="index") == claims(frame[::-1]) == expected
+    days = np.datetime64("2025-01-01") + np.array(times)
+    assert claims({"arm": arms, "reward": rewards, "date": days}) == expected
+    for log, message in [
+        (frame, "'index' looks like a time"),
+        (frame[["arm", "reward", "reward"]], "could be any"),
+        ((arms, np.ma.masked_less(rewards, 1)), "reward is missing"),
+    ]:
+        with pytest.raises(certify.InputError, match=message):
+            certify.monitor(log)
+    with pytest.raises(certify.InputError, match="must be a name"):
+        certify.Monitor().update(pandas.NA, 1)
+
+
+def test_numbers_that_were_sorted_as_times_are_named():
+    log = {"arm": ["A"] * 3, "reward": [1, 1, 1], "day": [30, 31, 1]}
+    assert "'day' rises and falls" in certify.monitor(log).notes[0]
 
 
 def test_no_claim_rests_on_the_order_of_equal_times(tmp_path):
@@ -129,6 +155,10 @@ def test_rewards_are_exact(tmp_path):
         ("", "is empty"),
         ("t,arm,reward\n01/02/2025,A,1\n02/01/2025,A,1\n", r":2: .*ambiguous"),
         ("t,arm,reward\n2025-01-02,A,1\nsoon,A,1\n", r":3: .*cannot be read as a time"),
+        ("t,arm,reward\n25/01/20,A,1\n25/02/01,A,1\n", r":2: .*ambiguous"),
+        ("t,arm,reward\n2025-03-30 00:00:00 GMT,A,1\n2025-03-30 02:00:00 BST,A,1\n", r":3: .*zone"),
+        ("seen,arm,reward\n2025-01-03,A,1\n2025-01-02,A,0\n", "'seen' .* backwards.*time="),
+        ("timestamp_ms,arm,reward\n9,A,1\n8,A,0\n", "'timestamp_ms' .* backwards"),
         ("t,arm,reward\n12:30,A,1\n", r":2: .*cannot be read as a time"),
         ("t,arm,reward\n1,A,1\n,A,1\n", r":3: .*time is missing.*time= none"),
         ("arm,reward,prob\nA,1,0\n", r":2: .*above 0"),
