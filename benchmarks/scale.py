@@ -35,7 +35,7 @@ def toy() -> None:
     rounds = [[process(*job)[0] for job in jobs] for _ in range(5)]  # in turn, to share any drift
     base, short, long = map(min, zip(*rounds, strict=True))
     print(
-        f"toy check: {short:.2f} s, {short / base:.2f}× `import cvxpy` (target 2×); "
+        f"toy check: {short:.2f} s, {short / base:.2f}× `import cvxpy`; "
         f"at T = 10^18, {long / short:.2f}× that"
     )
 
@@ -62,14 +62,14 @@ def growth() -> None:
     for small, large in zip(times, list(times)[1:], strict=False):
         print(
             f"ten times the payoffs, {small}×{small} to {large}×{large}: {times[small]:.2f} s to "
-            f"{times[large]:.2f} s, {times[large] / times[small]:.1f}× (target 30×)",
+            f"{times[large]:.2f} s, {times[large] / times[small]:.1f}×",
             flush=True,
         )
     for size in (10, 100):
         ratios = [check_seconds(size, horizon) / times[size] for horizon in (10**12, 10**18)]
         print(
             f"{size}×{size}, T = 10^12 and 10^18 against 10^6: "
-            f"{ratios[0]:.2f}× and {ratios[1]:.2f}× (target 1.5×)",
+            f"{ratios[0]:.2f}× and {ratios[1]:.2f}×",
             flush=True,
         )
 
@@ -79,7 +79,7 @@ def verifying() -> None:
         instance = against_ucb(uniform(size, 0), horizon=10**6)
         certificate = check_instance(instance).certificate
         ratio = seconds(partial(verify, certificate)) / seconds(partial(check_instance, instance))
-        print(f"verify, {size}×{size}: {ratio:.2f}× the check (target 1×)", flush=True)
+        print(f"verify, {size}×{size}: {ratio:.2f}× the check", flush=True)
 
 
 def largest() -> None:
@@ -94,7 +94,7 @@ def largest() -> None:
         )
         for job in (("check", game, "-o", certificate), ("verify", certificate)):
             took, megabytes = process("-m", "certify", *job)
-            print(f"{job[0]}, 1000×1000: {took:.0f} s in {megabytes} MB (target 2,000)", flush=True)
+            print(f"{job[0]}, 1000×1000: {took:.0f} s in {megabytes} MB", flush=True)
 
 
 def main() -> None:

@@ -6,8 +6,11 @@ Neither library has a public way to ask for all of a policy's state, so this rea
 from collections.abc import Hashable, Sequence
 from typing import Any, NoReturn
 
+from certify.formats.files import tell
 from certify.model.errors import InputError
 from certify.model.game import Game
+
+_MABWISER_SEED = 123456
 
 
 def library_of(policy: object) -> str | None:
@@ -67,6 +70,11 @@ def _mabwiser_keys(bandit: Any) -> dict[str, Any]:
     }
     if (name := type(policy).__name__) not in kinds:
         _refuse(f"the policy {name}")
+    if name != "UCB1" and bandit.seed == _MABWISER_SEED:
+        tell(
+            "This MAB has MABWiser's default seed, so anyone can predict its draws, and no bound "
+            "covers a leader who does. Give it seed=secrets.randbits(32)."
+        )
     return kinds[name] | {key: v for key, v in policy._asdict().items() if key != "binarizer"}
 
 
@@ -94,7 +102,8 @@ def arms_in_order(arms: Sequence[Hashable], game: Game) -> list[Hashable]:
 def river_arms(policy: Any, game: Game) -> list[Hashable]:
     """river knows an arm only once it has met it. Without any, the arms are 0 to n − 1."""
     known = [arm for arm, count in policy._counts.items() if count]
-    for arms in (range(game.n), game.follower_actions or ()):
+    numbered = arms_in_order(range(game.n), game)  # the game may name them, in another order
+    for arms in (numbered, game.follower_actions or ()):
         if set(known) <= set(arms):
             return list(arms)
     names = {name.strip().lower() for name in game.follower_actions or ()}

@@ -15,6 +15,11 @@ _GATES = {
     "max_gain": (gain_within, "gain", "ceiling"),
     "max_loss": (loss_within, "cost the learner", "follower_at_least"),
 }
+_HOLDS = {
+    "certain": "",
+    "probability": ", with the chance given above",
+    "expectation": ", on average over runs",
+}
 
 
 @dataclass(frozen=True)
@@ -39,9 +44,9 @@ class Gates:
             answer = "is open: the bounds do not settle it"
             if passes is not None and certificate.bounds:
                 basis = bases(certificate.instance, certificate.bounds.basis)
-                is_mean = getattr(basis, bound if passes else "floor") == "expectation"
+                holds = _HOLDS[getattr(basis, bound if passes else "floor")]
                 answer = (
                     f"{'passes: no' if passes else 'fails: a'} leader can {does} more than that "
-                    f"per round{', on average over runs' * is_mean}"
+                    f"per round{holds}"
                 )
             yield f"--{name.replace('_', '-')} {short(self.limits[name])} {answer}."

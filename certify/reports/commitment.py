@@ -44,7 +44,7 @@ def value_sentences(certificate: Certificate) -> list[str]:
     if isinstance(certificate, BoxCertificate) and (robust := certificate.robust):
         sentences.append(
             f"Wherever they lie, {shares_words(instance, robust.mix)} is sure of "
-            f"{at_least(robust.value)}. The commitment that is best for the middle of the ranges "
+            f"{at_least(robust.value)}. The commitment found for the middle of the ranges "
             f"is sure of {at_least(robust.plain_value)}."
         )
     return [*sentences, "This says nothing of a follower that learns."]
@@ -112,7 +112,7 @@ def commitment_claims(certificate: Certificate) -> Iterator[Claim]:
             "What a commitment is sure of",
             f"{PROVED} in every game of the ranges",
             "The follower best-responds, and breaks ties against the leader. The plain commitment "
-            "is the best for the middle of the ranges.",
+            "was found for the middle of the ranges; only what it is sure of is checked.",
             named_numbers(*sure, rounding=ROUND_FLOOR)
             + named_numbers(("Any mixture, at most", robust.at_most), rounding=ROUND_CEILING),
             "the actions that can be a best response anywhere in the ranges, and one game's V.",

@@ -123,3 +123,14 @@ def test_what_is_outside_the_model_is_refused_by_name(policy, name):
 def test_no_argument_is_dropped_for_a_policys_own(keys):
     with pytest.raises(certify.InputError, match=f"{next(iter(keys))}: the policy"):
         checked(trained(bandit.UCB(1)), **keys)
+
+
+def test_numbered_arms_meet_columns_that_name_them_in_another_order():
+    found = checked(trained(bandit.EpsilonGreedy(0.25)), follower_actions=["1", "0"])
+    assert found.data["instance"]["history"] == {key: x[::-1] for key, x in HISTORY.items()}
+
+
+@pytest.mark.parametrize(("keys", "warns"), [({}, True), ({"seed": 7}, False)])
+def test_mabwisers_default_seed_is_called_predictable(keys, warns):
+    found = checked(mab.MAB([0, 1], Learning.EpsilonGreedy(0.25), **keys))
+    assert ("anyone can predict" in repr(found)) == warns

@@ -47,12 +47,10 @@ def check_bounds(certificate: Certificate) -> str:
     if instance.is_noisy and certificate.lock_in and (box := certificate.lock_in.exploration):
         is_shared = bool(box.by_bets) == bool(bounds.phased_witness)
         require(is_shared, "bounds", "and the lock-in bound noise in two ways, each with all of δ")
-    return check_with(certificate, instance, bounds)
+    return check_with(certificate, instance, bounds, None)
 
 
-def check_with(
-    certificate: Certificate, instance: Instance, bounds: UcbBounds, met: Met = None
-) -> str:
+def check_with(certificate: Certificate, instance: Instance, bounds: UcbBounds, met: Met) -> str:
     totals = require_within(certificate, proved_totals(instance, bounds, met))
     check_limit(instance.upper, safety_level(instance.lower), bounds.limit, bounds.limit_witness)
     limit = f"W {'≤' if instance.box else '='} {shown(bounds.limit)}"

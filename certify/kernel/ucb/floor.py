@@ -46,10 +46,7 @@ def paid_by(instance: Instance, policy: Sequence[Mixture], claim: str) -> list[l
 
 
 def policy_totals(
-    instance: Instance,
-    policy: Sequence[Mixture],
-    witness: FloorWitness,
-    claim: str = "bounds.floor",
+    instance: Instance, policy: Sequence[Mixture], witness: FloorWitness, claim: str
 ) -> tuple[Fraction, Span]:
     """The least that the policy earns the leader, and what it earns the follower."""
     least, most, payoffs = paid_by(instance, policy, claim)

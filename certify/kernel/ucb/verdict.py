@@ -48,13 +48,12 @@ def _margin(certificate: Certificate) -> Fraction:
 
 
 def check_margin(certificate: Certificate) -> str:
-    true = _margin(certificate)
-    require_equal(certificate.margin, true, "margin")
     instance, attack = certificate.instance, needed(certificate.attack, "attack")
-    relation, figure = "=" if instance.is_exact else "≥", shown(true, ROUND_FLOOR)
+    require_equal(certificate.margin, true := _margin(certificate), "margin")
+    relation, scope = "=" if instance.is_exact else "≥", conditions(instance)
     if not instance.is_exact and _accounts(instance, attack)[0] < certificate.commitment[0].at_most:
-        return f"Δ·(L* − V) − τ·(V − H_min) = {figure} with the Δ stated; a longer one loses more"
-    return f"Δ·(L* − V) − τ·(V − H_min) {relation} {figure}{conditions(instance)}"
+        relation, scope = "=", " with the Δ stated; a longer lock-in loses more"
+    return f"Δ·(L* − V) − τ·(V − H_min) {relation} {shown(true, ROUND_FLOOR)}{scope}"
 
 
 def check_whole_horizon(certificate: Certificate) -> str:

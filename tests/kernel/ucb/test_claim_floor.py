@@ -63,7 +63,9 @@ def test_the_least_total_is_that_of_the_worst_way_to_share_the_rounds():
 def totals(policy="0 1, 1 0", level=".45", caps=(100, 1)):
     """Action 0 gets .45 and earns 1. Action 1 gets 0, and its index is √(ln 100/25) < .43."""
     mixes = [numbers(mix) for mix in policy.split(",")]
-    return policy_totals(instance_with(), mixes, FloorWitness(0, Fraction(level), caps))
+    return policy_totals(
+        instance_with(), mixes, FloorWitness(0, Fraction(level), caps), "bounds.floor"
+    )
 
 
 @pytest.mark.parametrize(
