@@ -35,14 +35,13 @@ def whole_check(payoffs: Payoffs) -> None:
     check_instance(against_ucb(payoffs))
 
 
-def race(name: str, games: list[Payoffs], target: int, with_check: bool = False) -> None:
+def race(name: str, games: list[Payoffs], with_check: bool = False) -> None:
     peer = sum(seconds(partial(peer_value, game)) for game in games) / len(games)
-    jobs = {"V": (our_value, target)} | ({"whole check": (whole_check, 1)} if with_check else {})
-    for label, (job, wanted) in jobs.items():
+    jobs = {"V": our_value} | ({"whole check": whole_check} if with_check else {})
+    for label, job in jobs.items():
         ours = sum(seconds(partial(job, game)) for game in games) / len(games)
         print(
-            f"{name}, {label}: {ours:.3f} s; the peer's V {peer:.2f} s; "
-            f"{peer / ours:.1f}× faster (target {wanted}×)",
+            f"{name}, {label}: {ours:.3f} s; the peer's V {peer:.2f} s; {peer / ours:.1f}× faster",
             flush=True,
         )
 
@@ -60,14 +59,14 @@ def near_ties() -> None:
         peers += 1
         with suppress(Exception):
             peers -= abs(peer_value(tuple(payoffs.astype(float))) - true) < 1e-6
-    print(f"wrong of {NEAR_TIES:,} near-tied games: ours {ours} (target 0), the peer's {peers}")
+    print(f"wrong of {NEAR_TIES:,} near-tied games: ours {ours}, the peer's {peers}")
 
 
 def main() -> None:
     for job in (peer_value, our_value, whole_check):  # imports are not timed
         job(uniform(30, 0))
-    race("uniform 100×100", [uniform(100, seed) for seed in SEEDS], 10, with_check=True)
-    race("uniform 200×200", [uniform(200, 0)], 30)
-    race("zero-sum 100×100", [zero_sum(100, seed) for seed in SEEDS], 1)
-    race("0/1/2 100×100", [degenerate(100, seed) for seed in SEEDS], 1)
+    race("uniform 100×100", [uniform(100, seed) for seed in SEEDS], with_check=True)
+    race("uniform 200×200", [uniform(200, 0)])
+    race("zero-sum 100×100", [zero_sum(100, seed) for seed in SEEDS])
+    race("0/1/2 100×100", [degenerate(100, seed) for seed in SEEDS])
     near_ties()

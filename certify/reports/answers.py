@@ -43,7 +43,7 @@ class Answers:
             {
                 "exploitable": f"{self.leader} can exploit {self.learner}.",
                 "no_gain": f"nobody gains by deceiving {self.learner}.",
-                "open": f"it is open whether {self.leader} can exploit {self.learner}.",
+                "open": f"it is undecided whether {self.leader} can exploit {self.learner}.",
             }[self.verdict]
         )
 
@@ -72,7 +72,7 @@ class Answers:
                 return f"Yes. By the attack below, {self.leader} earns more than by honest play."
             return "Undecided, which does not mean safe."
         value = span_words(self.certificate.commitment[0], _DIGITS)
-        honest = f"the {value} of honest play (one announced strategy, which you answer best)"
+        honest = f"the {value} of honest play (it announces one strategy, and you answer best)"
         more = f"more per round{self._if_mean('ceiling', ', on average,')} than {honest}"
         if self.verdict == "exploitable" and self._if_mean("ceiling") != self._if_mean("floor"):
             return (
@@ -111,10 +111,11 @@ class Answers:
         )
         steered = honest.at_least - bounds.follower_under_policy.at_most / instance.rounds
         if self.verdict == "exploitable" and self._is_policy_best(bounds) and steered > 0:
-            return f"{text} The attack below costs you at least {at_least(steered, _DIGITS)}{sure}."
+            harm = f"{at_least(steered, _DIGITS)} per round{sure}"
+            return f"{text} The attack below costs you at least {harm}."
         if least > 0:
             why = "without gaining" if self.verdict == "no_gain" else "whether or not it gains"
-            harm = f"can cost you at least {at_least(least, _DIGITS)}{sure}, {why}"
+            harm = f"can cost you at least {at_least(least, _DIGITS)} per round{sure}, {why}"
             return f"{text} {sentence_case(self.leader)} {harm}."
         return text
 
@@ -146,7 +147,7 @@ class Answers:
             certifier = certifier_of(instance)
             sees = certifier.leader_sees(instance)
             return (
-                "No attack is proved to pay, even if it knows the payoffs"
+                "That is not known. No attack is proved to pay, even if it knows the payoffs"
                 f"{sees and f' and sees {sees}'}. To search for one in simulation, run: "
                 f"certify simulate INSTANCE --leader searched{certifier.fixed_flags(instance)}"
             )
@@ -162,7 +163,7 @@ class Answers:
             gain = blind.floor / instance.rounds - self.certificate.commitment[0].at_most
             if gain > 0:
                 return f"{text} Seeing nothing, it still gains {at_least(gain, _DIGITS)}."
-            return f"{text} No gain is proved if it sees nothing."
+            return f"{text} Whether it can gain while seeing nothing is not known."
         return text
 
     def _certainty(self, bounds: Bounds) -> str:
@@ -183,7 +184,7 @@ class Answers:
             )
 
         attack, gain, loss = map(holds, astuple(basis))
-        scope = f"it holds {attack}"
+        scope = f"{'each' if self.verdict == 'open' else 'it'} holds {attack}"
         if gain == loss != attack:
             scope = f"what the attack earns holds {attack}; the upper limits hold {gain}"
         elif gain != loss:
@@ -192,8 +193,9 @@ class Answers:
                 f"the limit on your loss holds {loss}"
             )
         payoffs = "lie in their ranges" if instance.box else "are right"
+        proved = "Only the limits above are proved" if self.verdict == "open" else "Proved"
         return (
-            f"Proved: {scope}. That assumes that the payoffs {payoffs}"
+            f"{proved}: {scope}. That assumes that the payoffs {payoffs}"
             f"{instance.box.doubt.replace(' that', ', which') if instance.box else ''}, and that "
             f"{self.learner} is {instance.learner.description}."
         )

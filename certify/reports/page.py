@@ -94,7 +94,7 @@ def game_page(
 
     has_attack = attack and (certificate.verdict or certificate.attack)
     sections: dict[str, Sequence[Block]] = {
-        "The best proved attack": list(_any_leader(certificate, drawn("bounds"), source)),
+        "What each side can earn": list(_any_leader(certificate, drawn("bounds"), source)),
         "The fixes compared": advice[1],
         "The game": [
             *game_blocks(certificate),

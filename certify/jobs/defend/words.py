@@ -107,7 +107,7 @@ class Words:
 
     def _lines(self, option: Option) -> Iterator[Block]:
         history = ", and delete the history, as it starts fresh" * self._restarts(option)
-        yield Paragraph(f"In the instance, put this in place of your ucb or follower key{history}:")
+        yield Paragraph(f"In the game's file, put this in place of ucb or follower{history}:")
         yield Command(instance_line(option.instance))
         if not self.instance.is_noisy and _holds(option, "follower_at_least") == "in every run":
             yield Paragraph("That takes rewards to be exact. If yours vary, add their noise first.")
@@ -140,7 +140,9 @@ class Words:
             within = " that meets your limits" * bool(self.advice.gates.limits)
             text = f"Nothing. No other option{within} has a better guarantee."
             return [Paragraph(text), *self._stricter(option)]
-        return [*self._lines(option), *self._stricter(option)]
+        is_safe = isinstance(self.current, Option) and self.current.gain_at_most <= 0
+        optional = Paragraph("Nobody gains as it is, so this only limits your loss.")
+        return [*[optional] * is_safe, *self._lines(option), *self._stricter(option)]
 
     def _stricter(self, option: Option) -> list[Block]:
         """The best guarantee may go with a proved attack, which she may mind all the same."""
