@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from scipy.optimize import linprog
 
 from certify.games.scaled import Floats
 
@@ -16,6 +15,8 @@ _MOST_ENTRIES = 200_000
 
 def solved(cost: Floats, **constraints: Any) -> Floats | None:
     """The minimiser of a linear program, or None if the solver gives none."""
+    from scipy.optimize import linprog  # slow to import, and most checks do without it
+
     point: Floats | None = linprog(cost, **constraints, options={"presolve": False}).x
     return point
 

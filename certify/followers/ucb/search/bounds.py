@@ -52,6 +52,8 @@ def _scaled_ceiling(floats: FloatInstance, floor: float) -> tuple[float, Ceiling
     for search in searches:
         if (total := search.refine(floor, lowest)) < lowest:
             lowest, best = total, search
+    if lowest < instance.rounds * (hulls[0].best.max() - 1e-6) - 2 * instance.game.n:
+        return lowest, best.witness()
     # One cell at the best payoff is exact, where floats might land a hair above it.
     plain = CeilingWitness(0, False, (LevelCell(best.level, instance.upper.leader.most(), ()),))
     return lowest, min((plain, best.witness()), key=partial(ceiling_total, instance))
