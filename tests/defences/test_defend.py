@@ -179,7 +179,7 @@ def test_a_trained_exp3_is_proved_only_if_restarted_or_guarded():
     found = certify.defend(TOY, follower=EXP3, history=PAST)
     keeps = {option["role"]: option["keeps_history"] for option in found.data["options"]}
     assert keeps == {"retuned": False, "replacement": False, "guarded": True}
-    assert "needs a fresh start" in flat(found) and "delete `history`" in flat(found)
+    assert "needs a fresh start" in flat(found) and "delete the history" in flat(found)
 
 
 def test_unbounded_noise_leaves_out_what_needs_a_range():

@@ -159,7 +159,8 @@ def test_a_closed_pipe_ends_quietly():
         result = subprocess.run(
             [*COMMAND, "sse", TOY, *flags], stdout=writer, stderr=subprocess.PIPE
         )
-        assert (result.returncode, result.stderr) == (141, b"")
+        complaints = [line for line in result.stderr.splitlines() if b"faces: " not in line]
+        assert (result.returncode, complaints) == (141, [])  # a slow machine shows progress
     os.close(writer)
 
 

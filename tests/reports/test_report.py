@@ -168,7 +168,7 @@ def test_markdown_has_its_images_beside_it_and_verifies(tmp_path):
         ("toy", ["over the first 196,237 rounds", "Beats T·V = 181,818"]),
         ("toy-short-lived", ["is accepted", "Not shown to beat T·V"]),
         ("toy-noisy", ["in at least 95% of runs", "lock-in Holds with probability ≥ 0.95"]),
-        ("toy-open", ["It is open", "Judged on a lower bound", "No lock-in is proved"]),
+        ("toy-open", ["It is undecided", "Judged on a lower bound", "No lock-in is proved"]),
         ("toy-range", ["The lock-in Proved for every c in the range"]),
         ("toy-history", ["The follower's past", "starts from its past"]),
         ("security", ["covers 2 of 6 targets", "c is in their unit", "--normalize"]),
