@@ -57,7 +57,7 @@ def certificates(folder: Path) -> Iterator[tuple[str, str, str]]:
 
 
 def main() -> None:
-    print(f"each under {MEMORY >> 30} GiB and {SECONDS} s; the target is exit 2 or 3, quickly")
+    print(f"each under {MEMORY >> 30} GiB and {SECONDS} s")
     with TemporaryDirectory() as name:
         folder = Path(name)
         for command, cases in (("check", instances()), ("verify", certificates(folder))):
