@@ -259,7 +259,7 @@ def memory_source(db: Database, log: Any) -> Source:
         if len(set(map(len, log.values()))) != 1:
             raise InputError("log: needs columns that all have the same length")
     elif is_frame := hasattr(log, "iloc") and hasattr(log, "columns"):
-        log = _with_index(log)
+        log = _with_index(log).copy()  # older DuckDB cannot read a reversed view
     try:
         db.register("given", log)
         header = _typed_view(db, "given")  # DuckDB renames a repeated column
