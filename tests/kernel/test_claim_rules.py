@@ -17,11 +17,11 @@ from by_hand import (
     stored,
     weighted,
 )
+from security_games import coverage_instance
 
 from certify.kernel import verify
 from certify.kernel.budget import require_affordable
 from certify.kernel.exp3.settings import Exp3
-from certify.kernel.game.drawn import plain_workload
 from certify.kernel.interval import Interval, is_positive, reals
 from certify.kernel.require import (
     conditions,
@@ -82,6 +82,12 @@ def test_with_ranges_only_the_checks_that_cover_a_box_are_used():
         verify(Certificate("check", drawn, bounds=stored("toy").bounds))
 
 
+def test_in_coverage_form_no_check_takes_the_rows_for_actions():
+    instance = coverage_instance(1, [[1, -1, -1, 1]] * 2, horizon=9, ucb={"c": 1})
+    with refused("nothing checks"):
+        verify(Certificate("check", instance, margin=Fraction(1)))
+
+
 def test_the_budget_comes_before_any_check(monkeypatch):
     monkeypatch.setattr(limits, "CHECKING_WORK", 0)
     with pytest.raises(Undecided):
@@ -114,11 +120,6 @@ def bare(game):
 def test_the_steps_that_a_game_takes(monkeypatch, m, n):
     steps = 2 * (m * n // 100) + m + n + 5 * n + 5 * n * min(m, 10)
     assert_work(monkeypatch, bare(flat(m, n)), steps)
-
-
-@pytest.mark.parametrize(("m", "n", "steps"), [(2, 3, 30), (20, 5, 1 + 250), (11, 9, 450)])
-def test_the_steps_of_a_follower_that_names_none(m, n, steps):
-    assert plain_workload(bare(flat(m, n))) == [(steps, None)]
 
 
 def test_ranges_take_ten_times_the_steps_of_a_game(monkeypatch):

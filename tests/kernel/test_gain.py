@@ -5,6 +5,7 @@ from fractions import Fraction
 
 import pytest
 from by_hand import HAIR, TOY_SSE, game_of, instance_with, numbers, ranged, stored
+from security_games import coverage_instance
 
 from certify.kernel.gain import gain_range, gain_within, is_within, loss_range, loss_within
 from certify.kernel.game.values import Span
@@ -64,6 +65,13 @@ def test_with_ranges_each_end_takes_its_worst_game():
     stated = ranged(replace(instance_with(box.middle()), box=box), ".8 .9", "5 7", bounds=bounds)
     assert gain_range(stated) == numbers(".02 .19")
     assert loss_range(stated) == (5 - 2, 7 - 1)
+
+
+def test_in_coverage_form_an_assignment_leaves_the_high_reward():
+    """One of the two targets is left, and then pays the follower 1 to 2."""
+    instance = coverage_instance(1, [[0, 0, 0, "1..2"]] * 2, horizon=100)
+    bounds = replace(certificate().bounds, follower_under_policy=Span(0, Fraction(900)))
+    assert loss_range(ranged(instance, "0 0", "5 7", bounds=bounds))[0] == 5 - 2
 
 
 def test_a_gain_that_is_known_exactly_may_equal_what_is_allowed():

@@ -18,6 +18,7 @@ from drawn_games import (
     random_ends,
     random_mixture,
 )
+from security_games import coverage_instance
 
 from certify.followers.drawn import NO_TOTALS, with_totals
 from certify.games.pure import pure
@@ -337,3 +338,11 @@ def test_the_settings():
     for wrong in ({"epsilon": F(-1, 9)}, {"epsilon": F(10, 9)}, {"delta": 0}, {"delta": 1}):
         with pytest.raises(FieldError, match=next(iter(wrong))):
             replace(GREEDY, **wrong)
+
+
+def test_in_coverage_form_only_a_steering_leader_answers_each_target():
+    instance = coverage_instance(1, [[1, -1, -1, 1]] * 2, horizon=T)
+    with pytest.raises(FalseClaim, match="must be one fixed coverage"):
+        policy_totals(instance, GREEDY, STEER, None)
+    with pytest.raises(FalseClaim, match="is not a mixture"):
+        policy_totals(instance, GREEDY, ((F(2), F(-1)),) * 2, WITNESS)

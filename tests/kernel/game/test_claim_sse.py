@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import product
 
 import pytest
-from by_hand import HAIR, TOY_SSE, game_of, instance_with, numbers, refused, weighted
+from by_hand import HAIR, TOY_SSE, game_of, instance_with, numbers, refused, stored, weighted
 
 from certify.kernel.game.duality import Blend, best_row, excess
 from certify.kernel.game.sse import check_sse
@@ -54,3 +54,11 @@ def test_the_toy_value():
 def test_a_forged_value(forgery, cause):
     with refused(cause):
         check_sse(Certificate("sse", instance_with(), replace(TOY_SSE, **forgery)))
+
+
+def test_a_listed_security_game_s_coverage_is_that_of_the_commitment():
+    true = stored("security")
+    coverage = tuple(true.instance.security.coverage(true.sse.mix))
+    assert check_sse(true) == check_sse(replace(true, sse=replace(true.sse, coverage=coverage)))
+    with refused("sse.coverage"):
+        check_sse(replace(true, sse=replace(true.sse, coverage=coverage[::-1])))

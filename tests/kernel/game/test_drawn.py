@@ -15,6 +15,7 @@ from certify.kernel.game.drawn import (
     check_drawn,
     negated,
     plain_totals,
+    plain_workload,
     proved_totals,
     require_policy,
 )
@@ -84,3 +85,9 @@ def test_the_check_refuses_what_lies_outside_its_proof_or_its_budget(monkeypatch
     monkeypatch.setattr(limits, "DRAWN_ACTIONS", 1)
     with pytest.raises(Undecided, match="at most 1 actions"):
         check_drawn(certificate, Bounds, proved)
+
+
+@pytest.mark.parametrize(("m", "n", "steps"), [(2, 3, 30), (20, 5, 1 + 250), (11, 9, 450)])
+def test_the_steps_of_a_follower_that_names_none(m, n, steps):
+    game = game_of([[1] * n] * m, [[1] * n] * m)
+    assert plain_workload(Certificate("check", Instance(game))) == [(steps, None)]

@@ -16,6 +16,7 @@ from drawn_games import (
     random_ends,
     random_mixture,
 )
+from security_games import listed_game, random_instance
 
 from certify.kernel.game.values import Blind, Span, Sse, Weighted
 from certify.kernel.regret import bounds
@@ -108,6 +109,32 @@ def test_the_floor_charges_each_rival_its_margin(seed, promise):
     found = bounds.mixture_totals(instance, promise, (mix,) * 3, MixtureWitness(target, price))
     assert (found.floor, found.basis) == (min(totals(worst, payoffs, price)), "expectation")
     assert found.follower == Span(min(totals(max(low), low, 1)), max(totals(max(high), high, 0)))
+
+
+@pytest.mark.parametrize(("seed", "promise"), CASES)
+def test_in_coverage_form_each_figure_takes_its_worst_assignment(seed, promise):
+    instance = random_instance(random := Random(seed), has_ranges=True, horizon=1000)
+    lower, upper, n = listed_game(instance.lower), listed_game(instance.upper), instance.game.n
+    payoffs, low, high = upper.leader.rows(), lower.follower.rows(), upper.follower.rows()
+    poorest, richest, mix = min(low, key=mean), max(high, key=mean), random_mixture(random, n)
+    best = max(
+        payoffs[i][j] + sum(mix[k] * (high[i][j] - low[i][k]) for k in range(n) if k != j)
+        for i in range(len(low))
+        for j in range(n)
+    )
+    blend = min(sum(q * u for q, u in zip(mix, row, strict=True)) for row in low)
+
+    def totals(intended, explored, sign):
+        return [
+            1000 * ((1 - phase.explore) * intended + phase.explore * explored)
+            + sign * (7 + 1000 * regret(phase, poorest, richest))
+            for phase in promise.phases
+        ]
+
+    ceiling = bounds.ceiling(instance, promise, [Swaps(tuple(range(n)), weighted(mix))])
+    assert ceiling == max(totals(best, max(map(mean, payoffs)), 1))
+    guarantee = bounds.guarantee(instance, promise, weighted(mix))
+    assert guarantee == min(totals(blend, mean(poorest), -1))
 
 
 def test_without_regret_the_commitment_is_both_floor_and_ceiling():

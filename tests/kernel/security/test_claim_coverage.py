@@ -16,7 +16,6 @@ from certify.jobs.check import solve_sse
 from certify.kernel import verify
 from certify.kernel.game.values import Span
 from certify.kernel.security.faces import ANY_CHANCE, Faces, where_not_negative
-from certify.kernel.values import Certificate
 from certify.model.errors import InputError
 
 HAIR = F(1, 10**30)
@@ -102,12 +101,17 @@ def test_true_claims_are_worded():
         ({"levels": (*EXACT.sse.levels[:2], (F(3),))}, "sse.value: target 3 may hold"),
         ({"levels": EXACT.sse.levels[:2]}, "sse.levels: needs an entry for each"),
         ({"levels": (*EXACT.sse.levels, ())}, "sse.levels: needs an entry for each"),
-        ({"levels": ((F(0),) * 3,) * 3}, "sse.levels: needs an entry for each"),
+        ({"levels": (*EXACT.sse.levels[:2], (F(0),) * 3)}, "sse.levels: needs an entry for each"),
     ],
 )
 def test_a_forged_value(changes, cause):
     with refused(cause):
         verify(forged(EXACT, "sse", **changes))
+
+
+def test_a_target_may_have_two_levels():
+    levels = tuple((*own, F(0), F(0))[:2] for own in EXACT.sse.levels)
+    assert verify(forged(EXACT, "sse", levels=levels)) == verify(EXACT)
 
 
 def test_a_coverage_above_one_is_refused_even_if_it_sums_right():
@@ -162,15 +166,3 @@ def test_the_two_rows_cannot_pass_for_actions():
         certify.verify(data | {"sse": data["sse"] | {"mix": ["1", "0"]}})
     with pytest.raises(InputError, match="in coverage form has no `leader_payoffs`"):
         certify.verify(data | {"instance": data["instance"] | {"leader_payoffs": [["1"]]}})
-    with refused("has a section that nothing checks"):
-        verify(
-            Certificate("check", coverage_instance(1, ROWS, horizon=9, ucb={"c": 1}), margin=F(1))
-        )
-
-
-@pytest.mark.spares_mutants
-def test_a_listed_game_s_coverage_is_checked():
-    data = certify.sse(INSTANCES / "security.yaml").data
-    data["sse"]["coverage"].reverse()
-    with refused("sse.coverage"):
-        certify.verify(data)

@@ -26,6 +26,7 @@ from certify.kernel.ucb.ceiling import CeilingByCells, ceiling_total, unbeaten_r
 from certify.kernel.ucb.index_bounds import IndexBounds
 from certify.kernel.ucb.values import CeilingWitness, LastPlay, LevelCell
 from certify.model import limits
+from certify.model.box import Box
 
 
 def test_cheap_rows_drop_only_what_another_row_beats():
@@ -173,6 +174,13 @@ def test_the_ceiling_is_the_worst_cell_each_ending_where_the_next_starts():
     instance = instance_with(game_of("1 0", ".45 0"))
     assert ceiling(cell(0, 2), cell(".3"), cell(".4"), instance=instance) == 200 - 1 - 2 * 3
     assert ceiling(cell(0), cell(".3"), cell(".4", 2), instance=instance) == 200 - 1 - 2 * 1
+
+
+def test_with_ranges_the_leader_earns_the_high_end_and_the_low_reward_forces_plays():
+    """As above, where each of these ends is the game's own."""
+    box = Box(game_of("0 -1", ".45 0"), game_of("1 0", ".45 .2"))
+    instance = replace(instance_with(box.middle()), box=box)
+    assert ceiling(cell(0, 2), cell(".3"), cell(".4"), instance=instance) == 200 - 1 - 2 * 3
 
 
 def test_no_leader_beats_the_ceiling_of_a_short_game():

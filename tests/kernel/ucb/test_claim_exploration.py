@@ -9,6 +9,7 @@ from by_hand import (
     STEP,
     THREE,
     clock,
+    game_of,
     instance_with,
     just_above,
     ln,
@@ -24,9 +25,11 @@ from by_hand import (
 from certify.kernel.ucb.exploration import HoneypotPhase, spans
 from certify.kernel.ucb.lock_in import check_lock_in, check_locked_rounds
 from certify.kernel.ucb.noise import noise_error, noise_radius
+from certify.kernel.ucb.phased.luck import ABOVE, BELOW, Luck
 from certify.kernel.ucb.setbacks import Exploration
 from certify.kernel.ucb.settings import ucb_of
 from certify.kernel.ucb.values import Attack, LockIn, Switch
+from certify.model.box import Box as PayoffBox
 from certify.model.game import Matrix
 
 ATTACK = Attack(0, numbers("1 0"), numbers("0 1"), 20)
@@ -64,6 +67,14 @@ def raised(instance, action, by):
     return replace(instance, game=game, history=history)
 
 
+def with_ranges(instance, action):
+    """The action's rewards may be higher, and the others' lower: that cannot cost it a lead."""
+    lower, upper = instance, raised(instance, action, 1)
+    for rival in instance.game.rivals(action):
+        lower = raised(lower, rival, -1)
+    return replace(instance, box=PayoffBox(lower.game, upper.game))
+
+
 class Box:
     """A random instance, and the extremes of its indices over a range of plays, by enumeration."""
 
@@ -96,8 +107,10 @@ class Box:
     def assert_edge(self, action, pairs, holds):
         """`holds` exactly if the action is ahead in each pair of indices."""
         gap = min(a - b for above, below in pairs for a, b in zip(above, below, strict=True))
-        assert holds(HoneypotPhase(raised(self.instance, action, STEP - gap), ATTACK))
-        assert not holds(HoneypotPhase(raised(self.instance, action, -HAIR - gap), ATTACK))
+        for lead in STEP, -HAIR:
+            exact = raised(self.instance, action, lead - gap)
+            for instance in exact, with_ranges(exact, action):
+                assert holds(HoneypotPhase(instance, ATTACK)) == (lead > 0)
 
 
 @pytest.mark.parametrize("seed", range(14))
@@ -232,6 +245,24 @@ def test_the_limit_on_a_boxs_stretches():
     box_holds((1,), (1,), (10, 10), (1,) * 198, instance)
     with refused("more stretches than the limit"):
         box_holds((1,), (1,), (10, 10), (1,) * 199, instance)
+
+
+def test_bets_bound_the_noise_over_all_of_a_rival_s_plays():
+    """Action 1 has no bait, and a long history: its index is highest with the most new noise."""
+    attack, flat = replace(ATTACK, honeypot_rounds=99), game_of("0 0, 0 0", "0 0, 0 0")
+    exact = instance_with(flat, 200, c_squared="1e-80", sigma="1", history=((9, 500), "0 0"))
+    luck = Luck(exact, exact.noise.delta)
+    gap = luck.error(ABOVE, [0], 500, 1, 50) + luck.error(BELOW, [0], 9, 49, 98)
+    for lead in STEP, -STEP:
+        honeypot = HoneypotPhase(raised(exact, 0, gap + lead), attack, by_bets=True)
+        assert honeypot.stays_locked([1], [50], 0, 0) == (lead > 0)
+
+
+def test_only_noise_has_bets():
+    lock_in = LockIn(0, (), exploration=Exploration((1,), (22,), (20,), by_bets=True))
+    check_locked_rounds(instance_with(sigma="1/100"), ATTACK, lock_in)
+    with refused("has bets without noise"):
+        check_locked_rounds(instance_with(c_squared="1/100 1/25"), ATTACK, lock_in)
 
 
 def test_a_stored_lock_in_cannot_be_longer_or_claim_an_exact_state():

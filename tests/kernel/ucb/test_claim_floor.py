@@ -72,7 +72,7 @@ def totals(policy="0 1, 1 0", level=".45", caps=(100, 1)):
     ("forgery", "cause"),
     [
         ({"caps": (100,)}, "an entry for each action"),
-        ({"policy": "0 1"}, "an entry for each action"),
+        ({"policy": "0 1", "caps": (100,)}, "an entry for each action"),
         ({"policy": "0 2, 1 0"}, "not a mixture"),
         ({"level": "9"}, "level is too high"),
         ({"level": ".42"}, "action 2 may be played more often"),
