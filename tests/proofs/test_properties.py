@@ -1,7 +1,7 @@
 """The theory against a follower that is played round by round, and shares no code with it.
 
 Every property is checked on every case, because drawing and solving a game is most of the cost.
-`HYPOTHESIS_PROFILE=deep pytest -s tests/theory/test_properties.py` runs 10,000 cases.
+`HYPOTHESIS_PROFILE=deep pytest -s tests/proofs/test_properties.py` runs 10,000 cases.
 """
 
 from collections import Counter
