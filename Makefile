@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# worksteal keeps neighbouring tests on one worker, which then builds their fixtures once.
+PYTEST_FLAGS := -q -n auto --dist worksteal
 
 .PHONY: demo test site coq test-lowest mutants lint bench
 
@@ -7,7 +9,7 @@ demo: .venv/installed
 	$(BIN)/certify check instances/toy.yaml
 
 test: .venv/installed-dev
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest $(PYTEST_FLAGS)
 
 # The test tools come second, so that they are new and change none of the lowest versions.
 test-lowest: .venv/installed-dev
@@ -16,7 +18,7 @@ test-lowest: .venv/installed-dev
 		-r pyproject.toml --extra dask --extra mabwiser --extra river
 	$(BIN)/uv pip freeze -q --python .venv/lowest > .venv/lowest/versions.txt
 	$(BIN)/uv pip install -q --python .venv/lowest -c .venv/lowest/versions.txt -e '.[dev]'
-	.venv/lowest/bin/pytest -q -n auto
+	.venv/lowest/bin/pytest $(PYTEST_FLAGS)
 
 site: .venv/installed-dev
 	$(BIN)/mkdocs build -q
