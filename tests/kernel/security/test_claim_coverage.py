@@ -166,3 +166,11 @@ def test_the_two_rows_cannot_pass_for_actions():
         certify.verify(data | {"sse": data["sse"] | {"mix": ["1", "0"]}})
     with pytest.raises(InputError, match="in coverage form has no `leader_payoffs`"):
         certify.verify(data | {"instance": data["instance"] | {"leader_payoffs": [["1"]]}})
+
+
+@pytest.mark.spares_mutants
+def test_a_listed_game_s_coverage_is_checked():
+    data = certify.sse(INSTANCES / "security.yaml").data
+    data["sse"]["coverage"].reverse()
+    with refused("sse.coverage"):
+        certify.verify(data)

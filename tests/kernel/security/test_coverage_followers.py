@@ -104,6 +104,8 @@ def test_true_bounds_pass_and_better_ones_do_not(kind):
         ("exp3", {"policy": ((F(1),) * 4,)}, "bounds.policy: is not a coverage"),
         ("exp3", {"policy": ((F(1), F(0)),) * 4}, "bounds.policy: must be one fixed coverage"),
         ("exp3", {"policy": ()}, "bounds.policy: must be one fixed coverage"),
+        ("epsilon-greedy", {"floor_witness": None}, "bounds.policy: must be one fixed coverage"),
+        ("epsilon-greedy", {"policy": ((F(2), F(-1)),) * 4}, "bounds.policy: is not a mixture"),
         ("ucb", {"policy": ((F(2), F(-1)),) * 4}, "is not a mixture"),
         ("ucb", {"limit": F(0)}, "bounds.limit"),
     ],
